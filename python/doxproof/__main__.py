@@ -1,0 +1,5 @@
+"""``python -m doxproof``."""
+
+from doxproof.cli import run
+
+run()

@@ -1,0 +1,100 @@
+"""Known findings: defects that a project has read, cannot mend, and lists with a reason."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from doxproof.findings.model import Finding, Location, StopBuild
+
+FORMAT_VERSION = 1
+KIND = "known-findings"
+# A failed example must stay a failure, and an entry cannot excuse the file that it stands in.
+NEVER_KNOWN = frozenset({"example", KIND})
+_TEXT_KEYS = ("path", "kind", "message", "reason")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One accepted finding. It names no line, so that it survives edits above it."""
+
+    path: str
+    kind: str
+    message: str
+    reason: str
+    count: int
+    written_at: Location
+
+    def names(self, location: Location) -> bool:
+        """Compare the end of the path: installed headers lie elsewhere on every machine."""
+        parts = PurePosixPath(self.path).parts
+        return location.path.parts[-len(parts) :] == parts
+
+
+class KnownFindings:
+    """The entries of one file, and the findings that each has excused in this build."""
+
+    def __init__(self, path: Path) -> None:
+        self._excused: dict[Entry, set[Finding]] = {entry: set() for entry in _read(path)}
+        self._by_message: dict[tuple[str, str], list[Entry]] = {}
+        for entry in self._excused:
+            self._by_message.setdefault((entry.kind, entry.message), []).append(entry)
+
+    def excuses(self, finding: Finding) -> bool:
+        """Tell whether an entry covers the finding, and use up one of its count if so."""
+        for entry in self._by_message.get((finding.kind, finding.message), ()):
+            excused = self._excused[entry]
+            if entry.names(finding.location) and (finding in excused or len(excused) < entry.count):
+                excused.add(finding)
+                return True
+        return False
+
+    def outdated(self) -> Iterator[Finding]:
+        """Report the entries that occurred less often than they say."""
+        for entry, excused in self._excused.items():
+            seen = len(excused)
+            if seen < entry.count:
+                fact = f"occurs {seen} times, not {entry.count}" if seen else "no longer occurs"
+                advice = f"set count = {seen}" if seen else "delete this entry"
+                message = f"{fact}: {entry.path}: {entry.kind}: {entry.message}"
+                yield Finding(entry.written_at, KIND, message, advice)
+
+
+def _read(path: Path) -> list[Entry]:
+    if not path.exists():
+        return []
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        data = tomllib.loads(text)
+    except (OSError, ValueError) as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise _invalid(Location(path, int(line[1]) if line else 1), str(error)) from error
+    if data.pop("version", None) != FORMAT_VERSION:
+        raise _invalid(Location(path), f"the file must start with version = {FORMAT_VERSION}")
+    tables = data.pop("finding", [])
+    starts = [n for n, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[", line)]
+    if data or not isinstance(tables, list) or len(starts) < len(tables):
+        raise _invalid(Location(path), "after the version, only [[finding]] tables may follow")
+    return [_entry(table, Location(path, n)) for table, n in zip(tables, starts, strict=False)]
+
+
+def _entry(table: dict[str, Any], at: Location) -> Entry:
+    if unknown := table.keys() - {*_TEXT_KEYS, "count"}:
+        raise _invalid(at, f"unknown key {min(unknown)!r}")
+    for key in _TEXT_KEYS:
+        if not isinstance(table.get(key), str) or not table[key].strip():
+            raise _invalid(at, f"this entry needs a {key}")
+    count = table.get("count", 1)
+    if not isinstance(count, int) or count < 1:
+        raise _invalid(at, "count must be a whole number, 1 or more")
+    if table["kind"] in NEVER_KNOWN:
+        raise _invalid(at, f"a finding of kind {table['kind']!r} cannot be listed as known")
+    return Entry(table["path"], table["kind"], table["message"], table["reason"], count, at)
+
+
+def _invalid(at: Location, message: str) -> StopBuild:
+    return StopBuild(Finding(at, KIND, message))

@@ -1,0 +1,36 @@
+"""Find the file that a page, a docstring or a header comment names."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+
+@dataclass(frozen=True)
+class Upstream:
+    """A file that is not here, and is linked to instead."""
+
+    url: str
+
+
+def resolve(
+    written: str, writer: Path, path_map: Mapping[str, str | Path], confdir: Path, srcdir: Path
+) -> Path | Upstream:
+    """Return what ``written`` means in the file ``writer``.
+
+    A key of the map is a whole path as written or, when it ends in a slash, the start of one.
+    The longest key wins. Its value is a URL, or a path that counts from ``confdir``.
+    """
+    keys = [k for k in path_map if k == written or (k.endswith("/") and written.startswith(k))]
+    if keys:
+        key = max(keys, key=len)
+        target, rest = os.fspath(path_map[key]), written[len(key) :]
+        if target.startswith(("https://", "http://")):
+            return Upstream(f"{target.rstrip('/')}/{quote(rest)}" if rest else target)
+        return (confdir / target / rest).resolve()
+    if written.startswith("/"):
+        return (srcdir / written.lstrip("/")).resolve()
+    return (writer.parent / written).resolve()

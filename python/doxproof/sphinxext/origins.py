@@ -1,0 +1,105 @@
+"""Trace a line that docutils parsed back to the file and line where it is written."""
+
+from __future__ import annotations
+
+import ast
+import difflib
+import functools
+import inspect
+import sys
+import tokenize
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from doxproof import paths
+from doxproof.findings import Location
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+_DOCSTRING = ":docstring of "
+
+
+def install(app: Sphinx) -> None:
+    app.add_config_value("doxproof_path_map", {}, "env", dict)
+    # Last, to see the lines as napoleon and the type hints leave them.
+    app.connect("autodoc-process-docstring", _note_docstring, priority=999)
+    app.connect("env-merge-info", lambda _, env, __, other: _table(env).update(_table(other)))
+
+
+def locate(env: BuildEnvironment, source: str | None, line: int | None) -> Location:
+    """Return the place that docutils' ``source`` and ``line`` stand for."""
+    if not source:
+        return Location(Path(env.doc2path(env.docname or env.config.root_doc)), line or 1)
+    path, marker, name = str(source).partition(_DOCSTRING)
+    if marker and (known := _table(env).get(name)):
+        path, lines = known
+        line = lines[min(line or 1, len(lines)) - 1]
+    return Location(Path(path).resolve(), line or 1)
+
+
+def resolve(env: BuildEnvironment, written: str, at: Location) -> Path | paths.Upstream:
+    """Return the file that a directive written at ``at`` names."""
+    config, confdir = env.config, Path(env._app.confdir)
+    return paths.resolve(written, at.path, config.doxproof_path_map, confdir, Path(env.srcdir))
+
+
+def _table(env: BuildEnvironment) -> dict[str, tuple[str, list[int]]]:
+    """For each docstring: its file, and the file's line for each line that autodoc parses."""
+    table: dict[str, tuple[str, list[int]]] = vars(env).setdefault("doxproof_docstrings", {})
+    return table
+
+
+def _note_docstring(app: Sphinx, _: str, name: str, obj: Any, __: Any, lines: list[str]) -> None:
+    module, qualname = getattr(obj, "__module__", None), getattr(obj, "__qualname__", None)
+    # The name under which autodoc reports this docstring.
+    reported = f"{module}.{qualname}" if module and qualname else name
+    owner = reported
+    while owner and owner not in sys.modules:
+        owner = owner.rpartition(".")[0]
+    if isinstance(obj, property) and obj.fget:
+        owner, qualname = obj.fget.__module__, obj.fget.__qualname__
+    else:
+        qualname = reported[len(owner) + 1 :]
+    file = getattr(sys.modules.get(owner), "__file__", None)
+    if not (lines and file and inspect.getsourcefile(sys.modules[owner])):
+        return
+    app.env.note_dependency(file)
+    source, spans = _docstring_spans(file, Path(file).stat().st_mtime_ns)
+    # An inherited or assigned docstring has no span of its own, so the whole file is searched.
+    span = spans.get(qualname, range(len(source)))
+    _table(app.env)[reported] = (file, _align(lines, source, span))
+
+
+@functools.lru_cache(maxsize=64)
+def _docstring_spans(file: str, _mtime: int) -> tuple[list[str], dict[str, range]]:
+    with tokenize.open(file) as stream:
+        text = stream.read()
+    spans = {}
+    pending: list[tuple[str, ast.AST]] = [("", ast.parse(text))]
+    while pending:
+        scope, node = pending.pop()
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+            scope = f"{scope}.{getattr(node, 'name', '')}".lstrip(".")
+            if ast.get_docstring(node):
+                first = node.body[0]
+                spans[scope] = range(first.lineno - 1, first.end_lineno or first.lineno)
+        pending += [(scope, n) for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr)]
+    return text.split("\n"), spans
+
+
+def _align(parsed: list[str], source: list[str], span: range) -> list[int]:
+    """Give each parsed line its source line; a rewritten one gets the most similar nearby."""
+    written = [source[n].strip().removeprefix('r"').strip("\"'").strip() for n in span]
+    shown = [line.strip() for line in parsed]
+    matcher = difflib.SequenceMatcher(lambda line: not line, written, shown, autojunk=False)
+    offsets: list[int] = []
+    for tag, start, stop, first, last in matcher.get_opcodes():
+        if tag == "equal":
+            offsets += range(start, stop)
+            continue
+        for line in shown[first:last]:
+            near = difflib.get_close_matches(line, written[start:stop], n=1, cutoff=0.3)
+            offsets.append(written.index(near[0], start) if near else min(start, len(span) - 1))
+    return [span[offset] + 1 for offset in offsets]

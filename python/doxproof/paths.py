@@ -24,9 +24,7 @@ def resolve(
     A key of the map is a whole path as written or, when it ends in a slash, the start of one.
     The longest key wins. Its value is a URL, or a path that counts from ``confdir``.
     """
-    keys = [k for k in path_map if k == written or (k.endswith("/") and written.startswith(k))]
-    if keys:
-        key = max(keys, key=len)
+    if key := mapped_by(written, path_map):
         target, rest = os.fspath(path_map[key]), written[len(key) :]
         if target.startswith(("https://", "http://")):
             return Upstream(f"{target.rstrip('/')}/{quote(rest)}" if rest else target)
@@ -34,3 +32,9 @@ def resolve(
     if written.startswith("/"):
         return (srcdir / written.lstrip("/")).resolve()
     return (writer.parent / written).resolve()
+
+
+def mapped_by(written: str, path_map: Mapping[str, str | Path]) -> str:
+    """Return the key that applies to a path, or the empty string."""
+    keys = [k for k in path_map if k == written or (k.endswith("/") and written.startswith(k))]
+    return max(keys, key=len, default="")

@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
+import gc
 import os
-import sys
+import traceback
 from collections.abc import Callable, Mapping
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from sphinx.application import Sphinx
+from sphinx.errors import SphinxError, SphinxParallelError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from doxproof.findings import StopBuild, UsageError
+from doxproof.findings import Finding, Location, StopBuild, UsageError
 from doxproof.findings.report import Report
-from doxproof.sphinxext.findings import report_of
+from doxproof.sphinxext.findings import collector_of, report_of
+from doxproof.sphinxext.stops import Stopped
+
+# A build makes millions of nodes that live long. With Python's default, the cyclic collector
+# takes half of its time; this one still frees each page's tree.
+_COLLECTOR_THRESHOLDS = (400_000, 4, 1_000)
 
 
 def run_sphinx(
@@ -26,26 +34,53 @@ def run_sphinx(
     """Read the documents, call ``after_reading``, and write the HTML if there is a ``site``."""
     if not (docs / "conf.py").is_file():
         raise UsageError(f"{docs} has no conf.py; name the documentation's folder")
-    cache = docs / "_build" / "doctrees"
-    with patch_docutils(docs), docutils_namespace():
-        app = Sphinx(
-            docs,
-            docs,
-            site or docs / "_build" / "html",
-            cache,
-            "html",
-            dict(overrides or {}),
-            status=sys.stderr if sys.stderr.isatty() else None,
-            warning=StringIO(),
-            parallel=len(os.sched_getaffinity(0)),
-            freshenv=True,
-        )
-        report = report_of(app)
-        app.connect("env-updated", lambda *_: after_reading(app, report), priority=800)
-        if site is None:
-            vars(app.builder).update(write=lambda *_: None, finish=lambda: None)
-        try:
-            app.build(force_all=True)
-        except StopBuild as stop:
-            report.findings.append(stop.finding)
+    gc.set_threshold(*_COLLECTOR_THRESHOLDS)
+    report = Report()
+    try:
+        with FileLock(docs / "_build" / "lock"), patch_docutils(docs), docutils_namespace():
+            app = _application(docs, site or docs / "_build" / "html", dict(overrides or {}))
+            report = report_of(app)
+            app.connect("env-updated", lambda *_: after_reading(app, report), priority=800)
+            if site is None:
+                vars(app.builder).update(write=lambda *_: None, finish=lambda: None)
+                collector_of(app).complete = False
+            app.build()
+    except Stopped as stop:
+        if not isinstance(stop.cause, StopBuild):
+            raise stop.cause from None
+        report.findings.append(stop.cause.finding)
+    except SphinxError as error:
+        report.findings.append(_fatal(error, docs / "conf.py"))
+    except OSError as error:
+        raise UsageError(f"{error.filename or site}: {error.strerror}") from error
     return report
+
+
+def _application(docs: Path, site: Path, overrides: dict[str, Any]) -> Sphinx:
+    cache = docs / "_build" / "doctrees"
+    app = Sphinx(docs, docs, site, cache, "html", overrides, status=None, warning=StringIO())
+    if "doxproof" not in app.extensions:
+        raise UsageError(f'{docs / "conf.py"} must have "doxproof" in its extensions')
+    # Asked for more than one process, Sphinx warns of each extension that does not allow it.
+    if all(e.parallel_read_safe and e.parallel_write_safe for e in app.extensions.values()):
+        app.parallel = _cores()
+    return app
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _fatal(error: SphinxError, conf: Path) -> Finding:
+    """Explain an error that ended Sphinx. Most come from conf.py, whose line is then named."""
+    cause = error.__cause__ or getattr(error, "orig_exc", None)
+    frames = traceback.extract_tb(cause.__traceback__) if cause else []
+    lines = [frame.lineno for frame in frames if frame.filename == str(conf)]
+    if isinstance(cause, SyntaxError) and cause.filename == str(conf):
+        lines.append(cause.lineno)
+    if lines:
+        return Finding(
+            Location(conf, lines[-1] or 1), "setting", f"{type(cause).__name__}: {cause}"
+        )
+    trace = error.traceback if isinstance(error, SphinxParallelError) else ""
+    return Finding(Location(conf), "sphinx", " ".join(str(error).split()), trace)

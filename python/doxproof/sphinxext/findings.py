@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from docutils import nodes
 from sphinx.util import logging as sphinx_logging
 
-from doxproof.findings import Finding, Location
+from doxproof.findings import Finding, Location, pinpoint
 from doxproof.findings.known import KnownFindings
 from doxproof.findings.report import Report
 from doxproof.sphinxext.origins import locate
@@ -56,6 +56,13 @@ def report_of(app: Sphinx) -> Report:
     return result
 
 
+def setting_at(app: Sphinx, name: str) -> Location:
+    """Return the line of conf.py that has a setting."""
+    conf = Path(app.confdir, "conf.py")
+    lines = conf.read_text(encoding="utf-8").split("\n") if conf.is_file() else []
+    return Location(conf, next((n for n, line in enumerate(lines, 1) if line.startswith(name)), 1))
+
+
 def collector_of(app: Sphinx) -> Collector:
     collector: Collector = vars(app)["doxproof_collector"]
     return collector
@@ -80,6 +87,10 @@ class Collector(logging.Filter):
         self.stored: dict[Step, set[Finding]] = {}
         # A build that writes no page cannot tell whether a known finding is gone.
         self.complete = True
+        # The steps whose stored findings count in this build; the others wrote other sites.
+        self.replayed = {"read"}
+        # The starts of Sphinx's messages about what a check of ours reports in its own words.
+        self.superseded: tuple[str, ...] = ()
         self._app = app
         self._known: KnownFindings | None = None
         self._seen: set[Finding] = set()
@@ -107,6 +118,8 @@ class Collector(logging.Filter):
         finding = self._finding(record)
         kind, subkind = getattr(record, "type", None) or "", getattr(record, "subtype", None) or ""
         silenced = getattr(getattr(self._app, "config", None), "suppress_warnings", ())
+        if finding.kind == "sphinx" and finding.message.startswith(self.superseded):
+            return False
         if sphinx_logging.is_suppressed_warning(kind, subkind, silenced):
             return False
         if step := getattr(record, "step", None):
@@ -123,7 +136,8 @@ class Collector(logging.Filter):
 
     def finish(self) -> None:
         """Replay the findings of the steps that did not run, then check the known ones."""
-        for finding in sorted(set().union(*self.stored.values()) - self._seen):
+        stored = [found for (name, _), found in self.stored.items() if name in self.replayed]
+        for finding in sorted(set().union(*stored) - self._seen):
             report(finding)
         if self._known and self.complete:
             for finding in self._known.outdated():
@@ -137,6 +151,8 @@ class Collector(logging.Filter):
         # docutils quotes the offending block below its message.
         message, _, quoted = record.getMessage().strip().partition("\n\n")
         where = self._location(getattr(record, "location", None) or docname)
+        if kind == "markup" and (word := re.search(r'"(.+?)"', message)):
+            where = pinpoint.in_paragraph(where, word[1]) or where
         return Finding(where, kind, " ".join(message.split()), quoted.strip("\n"))
 
     def _location(self, where: Any) -> Location:

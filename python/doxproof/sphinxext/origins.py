@@ -39,6 +39,15 @@ def locate(env: BuildEnvironment, source: str | None, line: int | None) -> Locat
     return Location(Path(path).resolve(), line or 1)
 
 
+def docstring_lines(env: BuildEnvironment, source: str | None) -> list[Location]:
+    """Return the lines of the docstring that docutils' ``source`` stands for, if it is one."""
+    path, lines = _table(env).get((source or "").partition(_DOCSTRING)[2], ("", []))
+    return [
+        Location(Path(path).resolve(), line)
+        for line in sorted({*lines[:1], *lines[-1:], max(lines, default=0)} - {0})
+    ]
+
+
 def resolve(env: BuildEnvironment, written: str, at: Location) -> Path | paths.Upstream:
     """Return the file that a directive written at ``at`` names."""
     config, confdir = env.config, Path(env._app.confdir)

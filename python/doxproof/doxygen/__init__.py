@@ -1,0 +1,1 @@
+"""Headers to XML: finding Doxygen, asking it for its settings, and running it."""

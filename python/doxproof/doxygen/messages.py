@@ -1,0 +1,73 @@
+"""Turn what Doxygen prints into findings at the line that a person must edit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from doxproof.doxygen.aliases import AliasError, Aliases
+from doxproof.doxygen.settings import Settings
+from doxproof.findings import Finding, Location
+from doxproof.findings.pinpoint import in_comment
+
+FORMAT = "$file:$line: $text"
+_START = re.compile(r"^(?:(.*?):(-?\d+): ?)?(?:warning|error): ?|^(/.*?):(\d+): ", re.M)
+_DOXYFILE_LINE = re.compile(
+    r",? (?:at|in) line (\d+),? (?:of )?file '?([^'\n]+?)'?(?= has|$)", re.M
+)
+# What Doxygen quotes in a message, and how that looks in the comment.
+_QUOTED = (
+    (
+        r"argument '?([\w.]+)'? (?:of command @param|from the argument list)",
+        r"[@\\]t?param\b.*\b{}",
+    ),
+    (r"unknown command '[@\\](\w+)'", r"[@\\]{}\b"),
+    (r"(?:reference|link) to '(.+?)'", r"(?:[@\\]\w+\s+|#|::){}"),
+    (r"request to '(.+?)'", "{}"),
+    (r"(?:file|tag|of) '?<?([^'\s>]+)>?'? (?:is |was )?(?:not )?found", "{}"),
+)
+
+
+def findings(printed: str, settings: Settings) -> Iterator[Finding]:
+    """Yield a finding for each warning or error; further lines belong to the one before."""
+    starts = list(_START.finditer(printed))
+    if head := printed[: starts[0].start() if starts else None].strip():
+        yield Finding(Location(settings.doxyfile), "doxygen", " ".join(head.split()))
+    aliases = Aliases(settings)
+    for start, following in zip(starts, [*starts[1:], None], strict=False):
+        text = printed[start.end() : following.start() if following else None]
+        path, line = start[1] or start[3], start[2] or start[4]
+        yield _finding(path, line, " ".join(text.split()), settings, aliases)
+
+
+def _finding(
+    path: str | None, line: str | None, message: str, settings: Settings, aliases: Aliases
+) -> Finding:
+    folder = settings.doxyfile.parent
+    if command := re.search(r"unknown command '([@\\][\w-]+)'", message):
+        # Doxygen stops expanding a recursive alias, and then does not know the word.
+        try:
+            aliases.expand(command[1])
+        except AliasError as error:
+            return error.finding
+    if path and line and (file := Path(folder, path)).is_file():
+        return Finding(
+            _exact(Location(file.resolve(), max(int(line), 1)), message), "doxygen", message
+        )
+    if place := _DOXYFILE_LINE.search(message):
+        where = Location((folder / place[2]).resolve(), int(place[1]))
+        return Finding(where, "doxyfile", message.replace(place[0], ""))
+    if option := re.search(r"[tT]ag '?([A-Z_]{4,})", message):
+        return Finding(settings.written_at(rf"^[ \t]*{option[1]}\b"), "doxyfile", message)
+    return Finding(
+        Location(settings.doxyfile), "doxygen", f"{path}: {message}" if path else message
+    )
+
+
+def _exact(reported: Location, message: str) -> Location:
+    """Doxygen often names a comment's first line, or the declaration below it."""
+    for quoted, written in _QUOTED:
+        if match := re.search(quoted, message):
+            return in_comment(reported, written.format(re.escape(match[1]) + r"(?!\w)"))
+    return reported

@@ -1,0 +1,104 @@
+"""Mend the slips in a comment that make Doxygen swallow the declarations after it.
+
+An ``@rst`` that is never closed, or a stray backtick, lets Doxygen read code as comment text up to
+the next closing mark, mostly without a word. Doxygen gets a mended copy with the same lines, and
+the author gets one finding at the slip.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from doxproof.doxygen.settings import Settings
+from doxproof.findings import Finding, Location
+
+# Every comment and string is matched, so that none is looked for inside another.
+_COMMENT = re.compile(
+    r"//[/!](?!/).*(?:\n[ \t]*//[/!].*)*|//.*|/\*[^*]*\*+(?:[^/*][^*]*\*+)*/|\"(?:\\.|[^\"\\\n])*\""
+)
+_GOES_ON = re.compile(r"\s*\n([ \t]*)(?=//[/!])")
+_BLOCK_COMMAND = re.compile(r"\r?\n[ \t]*(?://[/!]|\*)?[ \t]*[@\\](?:t?param|returns?)\b")
+_LITERAL = r"[@\\](code|verbatim|dot|\w+only)\b.*?[@\\]end\1|~~~.*?~~~|[@\\]f[$\[{].*?[@\\]f[$\]}]"
+# A span of code, an escaped backtick, an old-style `quotation', or a backtick that is left over.
+_BACKTICKS = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|\\`|`[^`\n]*'|(`+)", re.S)
+
+
+@dataclass
+class Mended:
+    """A header's content for Doxygen, and what was wrong with it."""
+
+    content: bytes = b""
+    findings: list[Finding] = field(default_factory=list)
+
+
+class Mender:
+    """Knows how one Doxyfile opens and closes rst."""
+
+    def __init__(self, settings: Settings) -> None:
+        aliases = [alias.partition("=")[::2] for alias in settings.items("ALIASES")]
+
+        def commands(body: str) -> list[str]:
+            named = [
+                name.strip() for name, text in aliases if re.fullmatch(rf"\s*[@\\]{body}\s*", text)
+            ]
+            return [*map(re.escape, named), body]
+
+        opening, closing = commands(r"verbatim\s+embed:rst\S*"), commands("endverbatim")
+        self._close = f" @{closing[0]}"
+        self._rst = re.compile(rf"[@\\](?:({'|'.join(opening)})|{'|'.join(closing)})(?![\w-])")
+        self._literal = re.compile(_LITERAL, re.S)
+        self._markdown = settings.flag("MARKDOWN_SUPPORT")
+
+    def mend(self, path: Path, content: bytes) -> Mended | None:
+        """Return None for a header that Doxygen can take as it is."""
+        # One character a byte: the slips are ASCII, and the rest goes back unchanged.
+        text, mended = content.decode("latin-1"), Mended()
+        edits = list(self._edits(text)) if "`" in text or self._rst.search(text) else []
+        for start, end, replacement, fault in reversed(edits):
+            if fault:
+                where = Location(path.resolve(), text.count("\n", 0, fault[0]) + 1)
+                mended.findings.append(Finding(where, "comment", fault[1]))
+            text = text[:start] + replacement + text[end:]
+        mended.content = text.encode("latin-1")
+        return mended if edits else None
+
+    def _edits(self, text: str) -> Iterator[tuple[int, int, str, tuple[int, str] | None]]:
+        opened = None
+        for comment in _COMMENT.finditer(text):
+            if not comment[0].startswith(("///", "//!", "/**", "/*!")):
+                continue
+            start, end = comment.span()
+            prose = []
+            for mark in self._rst.finditer(text, start, end):
+                if opened is None:
+                    prose.append((start, mark.start()))
+                opened, start = (opened or mark) if mark[1] else None, mark.end()
+            prose += [(start, end)] if opened is None else []
+            if self._markdown and "`" in comment[0]:
+                yield from self._stray_backtick(text, prose)
+            if opened and comment[0][1] == "/" and (gap := _GOES_ON.match(text, end)):
+                # An empty line in the rst: give it a comment mark, so that it is one comment.
+                yield (
+                    end,
+                    gap.start(1),
+                    re.sub(r"\n(?=\s)", f"\n{comment[0][:3]}", text[end : gap.start(1)]),
+                    None,
+                )
+            elif opened:
+                command = _BLOCK_COMMAND.search(text, opened.end(), end)
+                at = command.start() if command else len(text[:end].removesuffix("*/").rstrip())
+                yield at, at, self._close, (opened.start(), f"{opened[0]} is never closed")
+                opened = None
+
+    def _stray_backtick(
+        self, text: str, prose: list[tuple[int, int]]
+    ) -> Iterator[tuple[int, int, str, tuple[int, str]]]:
+        for start, end in prose:
+            blanked = self._literal.sub(lambda literal: " " * len(literal[0]), text[start:end])
+            for span in _BACKTICKS.finditer(blanked):
+                if span[2]:
+                    at = start + span.start()
+                    yield at, at + len(span[2]), "", (at, "a backtick here has no partner")

@@ -1,0 +1,125 @@
+"""Run Doxygen with the user's Doxyfile, and the few settings that doxproof needs on top."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Container, Mapping
+from pathlib import Path
+
+from doxproof.doxygen import inputs, messages
+from doxproof.doxygen.repairs import Mender
+from doxproof.doxygen.settings import Settings
+from doxproof.doxygen.tool import Doxygen
+from doxproof.findings import Finding, UsageError
+
+_OTHER_OUTPUTS = "HTML LATEX RTF MAN DOCBOOK AUTOGEN_DEF PERLMOD SQLITE3"
+_OURS = {
+    **{f"GENERATE_{output}": "NO" for output in _OTHER_OUTPUTS.split()},
+    "GENERATE_TAGFILE": "",
+    "GENERATE_XML": "YES",
+    "XML_OUTPUT": ".",
+    "XML_PROGRAMLISTING": "NO",
+    "CREATE_SUBDIRS": "NO",
+    "SEPARATE_MEMBER_PAGES": "NO",
+    "FULL_PATH_NAMES": "YES",
+    "HAVE_DOT": "NO",
+    "QUIET": "YES",
+    "WARN_AS_ERROR": "NO",
+    "WARN_LOGFILE": "",
+    "WARN_FORMAT": f'"{messages.FORMAT}"',
+    "WARN_LINE_FORMAT": '"at line $line of file $file"',
+    "MACRO_EXPANSION": "YES",
+}
+# Doxygen misreads declarations that have these. They are read from the header instead.
+_CUDA_KEYWORDS = (
+    "__host__ __device__ __global__ __shared__ __constant__ __managed__ __forceinline__ "
+    "__noinline__ __launch_bounds__(...) __maxnreg__(...) __cluster_dims__(...) __align__(...)"
+)
+
+
+class Run:
+    """A Doxygen that works in the background until its findings are asked for."""
+
+    def __init__(
+        self, doxygen: Doxygen, settings: Settings, xml: Path, headers: Mapping[Path, bytes]
+    ) -> None:
+        self._settings = settings
+        self._slips: dict[Path, list[Finding]] = {}
+        shutil.rmtree(xml, ignore_errors=True)
+        xml.mkdir(parents=True)
+        configuration = xml.with_name("Doxyfile")
+        filters = self._mended(headers, xml.with_name("mended"))
+        configuration.write_text(_configuration(settings, xml, filters), encoding="utf-8")
+        # A file, since a pipe that nobody reads yet would fill and stall Doxygen.
+        self._printed = tempfile.TemporaryFile()  # noqa: SIM115 - closed in findings()
+        self._process = subprocess.Popen(
+            [doxygen.program, configuration],
+            cwd=settings.doxyfile.parent,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=self._printed,
+        )
+
+    def _mended(self, headers: Mapping[Path, bytes], folder: Path) -> list[str]:
+        """Write the copies that Doxygen must read instead, and return filters that show them."""
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        if self._settings.items("INPUT_FILTER") or self._settings.items("FILTER_PATTERNS"):
+            return []
+        mender, filters = Mender(self._settings), []
+        for number, (path, content) in enumerate(headers.items()):
+            if path.suffix not in (".md", ".py") and (mended := mender.mend(path, content)):
+                (copy := folder / str(number)).write_bytes(mended.content)
+                self._slips[path] = mended.findings
+                pattern = re.sub(r"[^\w/. -]", "?", path.as_posix())
+                # Doxygen adds the header's name to the command; the "#" makes that a comment.
+                filters.append(_quoted(f"{pattern}=cat {shlex.quote(str(copy))} #"))
+        return filters
+
+    def findings(self) -> list[Finding]:
+        """Wait for Doxygen, and return its warnings."""
+        status = self._process.wait()
+        with self._printed as file:
+            file.seek(0)
+            printed = file.read().decode(errors="replace")
+        if status:
+            how = f"crashed (signal {-status})" if status < 0 else f"failed (exit status {status})"
+            last = printed.strip().rpartition("\n")[2] or "it printed nothing"
+            raise UsageError(f"Doxygen {how} on {self._settings.doxyfile}: {last}")
+        return sorted(set(messages.findings(printed, self._settings)))
+
+    def slips(self, read: Container[Path]) -> list[Finding]:
+        """Return what was mended in the headers that Doxygen did not exclude."""
+        return [f for path, found in self._slips.items() if path.resolve() in read for f in found]
+
+
+def _configuration(settings: Settings, xml: Path, filters: list[str]) -> str:
+    ours = {option: value for option, value in _OURS.items() if option in settings.values}
+    ours["STRIP_FROM_PATH"] = " ".join(map(_quoted, settings.roots))
+    if not settings.flag("MACRO_EXPANSION"):
+        ours["EXPAND_ONLY_PREDEF"] = "YES"
+    defined = {re.split(r"\W", macro)[0] for macro in settings.items("PREDEFINED")}
+    keywords = [f'"{k}="' for k in _CUDA_KEYWORDS.split() if k.partition("(")[0] not in defined]
+    mapped = {
+        mapping.partition("=")[0].strip(".") for mapping in settings.items("EXTENSION_MAPPING")
+    }
+    added = {
+        "PREDEFINED": keywords,
+        "EXTENSION_MAPPING": [f"{suffix}=C++" for suffix in ("cu", "cuh") if suffix not in mapped],
+        "EXCLUDE": [_quoted(xml.parent.parent)],
+        "FILTER_PATTERNS": filters,
+    }
+    if patterns := inputs.added_patterns(settings):
+        ours["FILE_PATTERNS"] = " ".join([*settings.items("FILE_PATTERNS"), *patterns])
+    lines = [f"@INCLUDE = {_quoted(settings.doxyfile)}", f"OUTPUT_DIRECTORY = {_quoted(xml)}"]
+    lines += [f"{option} = {value}" for option, value in ours.items()]
+    lines += [f"{option} += {' '.join(values)}" for option, values in added.items()]
+    return "\n".join(lines) + "\n"
+
+
+def _quoted(value: Path | str) -> str:
+    return '"' + str(value).replace('"', '\\"') + '"'

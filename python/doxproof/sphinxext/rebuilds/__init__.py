@@ -1,0 +1,32 @@
+"""Read and write only what changed, on every core, with the same result as a cold build.
+
+Sphinx goes by time stamps, and leaves a page alone when only a target of its links changed. Here a
+ledger holds a hash of all that each document was read from and written with.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from doxproof.sphinxext.rebuilds import duplicates
+from doxproof.sphinxext.rebuilds.ledger import Ledger
+from doxproof.sphinxext.rebuilds.reading import Reading
+from doxproof.sphinxext.rebuilds.writing import Writing
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+
+def install(app: Sphinx) -> None:
+    # A listener takes (app, docname), and returns a value with a stable repr: whatever else,
+    # beside its source, decides how that page is written.
+    app.add_event("doxproof-page-inputs")
+    duplicates.install(app)
+    ledger = Ledger.open(app)
+
+    def connect(app: Sphinx) -> None:
+        Reading(app, ledger).connect()
+        Writing(app, ledger).connect()
+
+    app.connect("builder-inited", connect, priority=900)
+    app.connect("build-finished", lambda app, error: error or ledger.save(app), priority=990)

@@ -1,0 +1,60 @@
+"""What the last complete build was made from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sphinx.application import ENV_PICKLE_FILENAME
+
+from doxproof.digests import file_digest, load_intact, save_intact
+from doxproof.findings import Finding
+from doxproof.sphinxext.findings import Step, collector_of
+from doxproof.sphinxext.rebuilds.search import Words
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+_FILE = "doxproof.ledger"
+
+
+@dataclass
+class Site:
+    """One output folder."""
+
+    # For each document, a hash of what its page was written from.
+    inputs: dict[str, str] = field(default_factory=dict)
+    # The hash of each file in the folder, by its relative path.
+    files: dict[str, str] = field(default_factory=dict)
+    pictures: set[str] = field(default_factory=set)
+    words: dict[str, Words] = field(default_factory=dict)
+
+
+@dataclass
+class Ledger:
+    """It is saved last, so after an interrupted build it no longer fits the environment."""
+
+    environment: str = ""
+    # For each document, a hash of its source, of all that it depends on, and of its doctree.
+    sources: dict[str, str] = field(default_factory=dict)
+    sites: dict[str, Site] = field(default_factory=dict)
+    findings: dict[Step, set[Finding]] = field(default_factory=dict)
+    changed: bool = False
+
+    @classmethod
+    def open(cls, app: Sphinx) -> Ledger:
+        """Load the ledger before Sphinx loads its environment, and drop one that does not fit."""
+        ledger = load_intact(Path(app.doctreedir, _FILE))
+        ledger = ledger if isinstance(ledger, cls) else cls()
+        environment = Path(app.doctreedir, ENV_PICKLE_FILENAME)
+        if ledger.environment != file_digest(environment):
+            environment.unlink(missing_ok=True)
+        collector_of(app).stored = ledger.findings
+        return ledger
+
+    def save(self, app: Sphinx) -> None:
+        if self.changed:
+            self.changed = False
+            self.environment = file_digest(Path(app.doctreedir, ENV_PICKLE_FILENAME))
+            save_intact(Path(app.doctreedir, _FILE), self)

@@ -1,0 +1,149 @@
+"""Write the HTML pages that would come out differently, and remove those that are gone."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sphinx.builders import _write_docname
+
+from doxproof.digests import digest, file_digest
+from doxproof.sphinxext.findings import collector_of, report_of
+from doxproof.sphinxext.rebuilds import search, workers
+from doxproof.sphinxext.rebuilds.ledger import Ledger, Site
+from doxproof.sphinxext.rebuilds.sitewide import sitewide_digest
+from doxproof.sphinxext.reference.projects import planned, weight
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+
+class Writing:
+    def __init__(self, app: Sphinx, ledger: Ledger) -> None:
+        self._app, self._env, self._ledger = app, app.env, ledger
+        self._builder: Any = app.builder
+        self._collector = collector_of(app)
+        self._step = f"write {app.builder.name} {app.outdir}"
+        self._site = ledger.sites.setdefault(self._step, Site())
+        self._is_idle = False
+
+    def connect(self) -> None:
+        builder = self._builder
+        if builder.name not in ("html", "dirhtml"):
+            # Other builders write all, so that they warn of all.
+            vars(builder)["write"] = functools.partial(self._write_all, builder.write)
+            return
+        vars(builder).update(
+            get_outdated_docs=list,
+            load_indexer=lambda _: search.refill(builder.indexer, {}),
+            write=functools.partial(self._write, builder.write),
+            write_documents=self._write_documents,
+            finish=functools.partial(self._finish, builder.finish),
+        )
+        self._app.connect("build-finished", lambda _, error: error or self._note_files(), 980)
+
+    def _write_all(self, write: Any, named: Any, updated: Any, method: str = "update") -> None:
+        self._env.check_consistency()
+        self._collector.complete = method != "specific"
+        write(named if method == "specific" else None, updated, method)
+
+    def _write(
+        self, write: Any, named: Any, updated: Iterable[str], method: str = "update"
+    ) -> None:
+        with report_of(self._app).timing("write"):
+            # Sphinx checks only after it has read something.
+            self._env.check_consistency()
+            self._collector.replayed.add(self._step)
+            files = self._files()
+            self._remove_gone(files)
+            shared = sitewide_digest(self._app)
+            inputs = {name: self._inputs(name, shared) for name in self._env.found_docs}
+            stale = self._stale(inputs, files) | set(updated) | set(named or ())
+            stale = set(inputs) if method == "all" else stale & inputs.keys()
+            self._site.inputs, self._is_idle = inputs, not stale
+            if stale:
+                self._ledger.changed = True
+                self._collector.forget(self._step)
+                with self._collector.step(self._step):
+                    write(stale, (), "update")
+
+    def _inputs(self, docname: str, shared: str) -> str:
+        others = self._app.events.emit("doxproof-page-inputs", docname)
+        return digest(shared, self._ledger.sources.get(docname), others)
+
+    def _stale(self, inputs: dict[str, str], files: dict[str, str]) -> set[str]:
+        site, pages = self._site, {self._page(name): name for name in inputs}
+        damaged = {path for path, written in site.files.items() if files.get(path) != written}
+        if damaged - pages.keys():
+            return set(inputs)
+        changed = {name for name in inputs if inputs[name] != site.inputs.get(name)}
+        return changed | {pages[path] for path in damaged}
+
+    def _page(self, docname: str) -> str:
+        return str(self._builder.get_output_path(docname))[len(str(self._app.outdir)) + 1 :]
+
+    def _remove_gone(self, files: dict[str, str]) -> None:
+        """Delete the pages and pictures that we wrote and that nothing leads to any more."""
+        site = self._site
+        gone = site.inputs.keys() - self._env.found_docs
+        doomed = {self._page(name) for name in gone}
+        for docname in gone:
+            self._collector.forget(self._step, docname)
+            if words := site.words.pop(docname, None):
+                doomed.add(f"_sources/{words.filename}{self._app.config.html_sourcelink_suffix}")
+        used = {f"_images/{name}" for _, name in self._env.images.values()}
+        doomed |= site.pictures - used
+        site.pictures = used
+        for path in doomed & site.files.keys():
+            if site.files.pop(path) == files.get(path):
+                Path(self._app.outdir, path).unlink()
+
+    def _write_documents(self, docnames: Iterable[str]) -> None:
+        # Extensions expect to resolve their pages in the main process, but none has generated ones.
+        generated = [name for name in docnames if planned(self._app, name)]
+        written = sorted(set(docnames).difference(generated))
+        generated.sort(key=lambda name: -weight(self._app, name))
+        for docname in docnames:
+            self._collector.forget(self._step, docname)
+
+        def here(shared: Iterable[str]) -> None:
+            self._site.words |= self._each(written)[0] | self._each(shared)[0]
+
+        cores = self._app.parallel if self._builder.parallel_ok else 1
+        for words, images in workers.share("writing", generated, cores, here, self._each):
+            self._site.words |= words
+            self._builder.images |= images
+
+    def _each(self, docnames: Iterable[str]) -> tuple[dict[str, search.Words], dict[str, str]]:
+        found = {}
+        for docname in docnames:
+            with self._collector.step(self._step, docname):
+                _write_docname(docname, env=self._env, builder=self._builder, tags=self._app.tags)
+            self._env._pickled_doctree_cache.pop(docname, None)
+            if words := search.take(self._builder.indexer, docname):
+                found[docname] = words
+        return found, self._builder.images
+
+    def _finish(self, finish: Any) -> None:
+        if not self._is_idle:
+            with report_of(self._app).timing("write"), self._collector.step(self._step):
+                if self._builder.indexer:
+                    search.refill(self._builder.indexer, self._site.words)
+                finish()
+
+    def _note_files(self) -> None:
+        if self._ledger.changed and self._step in self._collector.replayed:
+            self._site.files = self._files()
+
+    def _files(self) -> dict[str, str]:
+        root, files = str(self._app.outdir), {}
+        for folder, subfolders, names in os.walk(root):
+            # Sphinx's default place for its cache is a hidden folder in the site.
+            subfolders[:] = [
+                n for n in subfolders if n[0] != "." and Path(folder, n) != self._app.doctreedir
+            ]
+            files |= {f"{folder}/{n}"[len(root) + 1 :]: file_digest(f"{folder}/{n}") for n in names}
+        return files

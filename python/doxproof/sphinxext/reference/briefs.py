@@ -1,0 +1,33 @@
+"""The first sentence of an entry, for the tables that list it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from docutils import nodes
+
+from doxproof.sphinxext.reference.targets import Brief
+
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?=\s|$)")
+
+
+def brief_of(content: Iterable[nodes.Node] | nodes.Element) -> Brief:
+    blocks = content.children if isinstance(content, nodes.Element) else content
+    first = next((n for n in blocks if isinstance(n, nodes.paragraph) and n.astext().strip()), None)
+    runs = []
+    for text, is_code in _runs(first.children if first else []):
+        if not is_code and (end := _SENTENCE_END.search(text)):
+            return (*runs, (text[: end.end()], False))
+        runs.append((text, is_code))
+    return tuple(runs)
+
+
+def _runs(content: list[nodes.Node]) -> Iterator[tuple[str, bool]]:
+    for node in content:
+        if isinstance(node, nodes.Text | nodes.literal | nodes.math):
+            yield node.astext().replace("\n", " "), not isinstance(node, nodes.Text)
+        elif not isinstance(
+            node, nodes.raw | nodes.footnote_reference | nodes.substitution_reference
+        ):
+            yield from _runs(list(node.children))

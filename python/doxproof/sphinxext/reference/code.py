@@ -1,0 +1,138 @@
+"""The code, embedded rst and pictures in a Doxygen comment."""
+
+from __future__ import annotations
+
+import functools
+from pathlib import Path, PurePosixPath
+
+from docutils import nodes
+from lxml.etree import _Element as Element
+from pygments.lexers import find_lexer_class_by_name, find_lexer_class_for_filename
+from pygments.util import ClassNotFound
+from sphinx.domains.cpp import CPPFunctionObject
+from sphinx.ext.graphviz import graphviz
+from sphinx.util.docfields import DocFieldTransformer
+
+from doxproof.doxygen.aliases import AliasError
+from doxproof.sphinxext import examples
+from doxproof.sphinxext.findings import report
+from doxproof.sphinxext.reference import rst, strays
+from doxproof.sphinxext.reference.comments import Comment, Nodes, handles
+from doxproof.symbols import embedded, listings
+from doxproof.symbols.model import text_of
+
+_LANGUAGES = {"": "cpp", "cu": "cuda", "cuh": "cuda", "h": "cpp", "cpp": "cpp", "unparsed": "text"}
+_DIAGRAMS = ("msc", "plantuml", "mermaid")
+
+
+def _code(text: str, language: str) -> nodes.literal_block:
+    # Comments abound in fragments and pseudo-code, which a lexer's failure does not make wrong.
+    return nodes.literal_block(text, text, language=language, force=True)
+
+
+@functools.cache
+def _language(filename: str) -> str:
+    suffix = filename.rpartition(".")[2].lower()
+    if suffix in _LANGUAGES:
+        return _LANGUAGES[suffix]
+    try:
+        return find_lexer_class_by_name(suffix).aliases[0]
+    except ClassNotFound:
+        lexer = find_lexer_class_for_filename(f"file.{suffix}")
+        return lexer.aliases[0] if lexer and lexer.aliases else "text"
+
+
+@handles("programlisting")
+def _listing(comment: Comment, element: Element) -> Nodes:
+    lines, filename = listings.lines_of(element), element.get("filename", "")
+    if not any(lines):
+        return []
+    reference = comment.reference
+    if PurePosixPath(filename).suffix and (path := reference.headers.example(filename)):
+        where = comment.locate(filename)
+        numbers, where = listings.place(lines, path, filename, where)
+        if numbers:
+            comment.lines.add(where)
+            return examples.snippet_nodes(comment.env, path, numbers, where, _language(filename))
+    return [_code("\n".join(lines).strip("\n"), _language(filename))]
+
+
+@handles("preformatted")
+def _preformatted(comment: Comment, element: Element) -> Nodes:
+    text = "".join(node.astext() or "\n" for node in comment.mixed(element))
+    return [_code(text.strip("\n"), "text")]
+
+
+@handles("verbatim")
+def _verbatim(comment: Comment, element: Element) -> Nodes:
+    text, reference, symbol = element.text or "", comment.reference, comment.symbol
+    if not embedded.is_rst(text):
+        return [
+            _code("\n".join(embedded.without_margin(["", *text.split("\n")])).strip("\n"), "text")
+        ]
+    locate = functools.partial(reference.headers.locate, symbol=symbol)
+    try:
+        block = embedded.extract(
+            text, reference.aliases, locate, reference.headers.places(symbol)[0]
+        )
+    except AliasError as error:
+        report(error.finding)
+        return []
+    comment.env.note_dependency(block.origins[0].path)
+    comment.lines.update(block.origins)
+    owns = not comment.is_copy and reference.library.label_owners.get(text) == symbol.id
+    holder = nodes.container("", *rst.parse(comment.document, block, with_labels=owns))
+    if any("@" in line or "](" in line for line in block.lines):
+        strays.mend(holder, block.origins[0])
+    return _as_in_a_comment(comment, holder)
+
+
+def _as_in_a_comment(comment: Comment, holder: nodes.container) -> Nodes:
+    for block in holder.findall(nodes.literal_block):
+        block.setdefault("language", "cpp")
+        block["force"] = True
+    if any(isinstance(node, nodes.field_list) for node in holder.children):
+        # It turns ``:param x:`` into the list that a function's entry has.
+        directive = CPPFunctionObject.__new__(CPPFunctionObject)
+        directive.domain, directive.state = "cpp", rst.state_of(comment.document)
+        DocFieldTransformer(directive).transform_all(holder)  # type: ignore[arg-type]
+    return holder.children
+
+
+@handles("image")
+def _image(comment: Comment, element: Element) -> Nodes:
+    # An author gives a picture once for each of Doxygen's outputs.
+    if element.get("type", "html") != "html":
+        return []
+    name, inline = element.get("name", ""), element.get("inline") == "yes"
+    caption = [] if inline else comment.inline(element)
+    described = element.get("alt") or text_of(element) or Path(name).stem
+    image = nodes.image(uri=name, alt=described, doxproof_inline=inline)
+    image.attributes |= {
+        size: element.get(size) for size in ("width", "height") if element.get(size)
+    }
+    if (copied := comment.reference.xml / name).is_file():
+        image["doxproof_found"] = str(copied)
+    where = comment.locate(name)
+    image.source, image.line = str(where.path), where.line
+    return [nodes.figure("", image, nodes.caption("", "", *caption)) if caption else image]
+
+
+@handles("dot", "dotfile", "diafile", *_DIAGRAMS, *(f"{kind}file" for kind in _DIAGRAMS))
+def _diagram(comment: Comment, element: Element) -> Nodes:
+    tag, source, caption = str(element.tag), element.text or "", element.get("caption", "")
+    if tag.endswith("file"):
+        copied, caption = comment.reference.xml / element.get("name", ""), text_of(element)
+        source = copied.read_text(encoding="utf-8", errors="replace") if copied.is_file() else ""
+    if tag.startswith("dot"):
+        picture: nodes.Element = graphviz(code=source, options={"docname": comment.env.docname})
+        where = comment.locate(tag)
+        picture.source, picture.line = str(where.path), where.line
+    else:
+        comment.complain(
+            "unsupported",
+            f"a {tag} diagram is shown as its source text",
+            tag.replace("plant", "start"),
+        )
+        picture = _code(source.strip("\n"), "text")
+    return [nodes.figure("", picture, nodes.caption("", caption)) if caption else picture]

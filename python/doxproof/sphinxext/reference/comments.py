@@ -1,0 +1,259 @@
+"""Turn the markup of a Doxygen comment into nodes, in the order in which it is written."""
+
+from __future__ import annotations
+
+import html
+import html.entities
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from lxml.etree import _Element as Element
+
+from doxproof.findings import Finding, Location
+from doxproof.pages.reference import Reference
+from doxproof.sphinxext.findings import report
+from doxproof.sphinxext.reference.links import link_to
+from doxproof.sphinxext.reference.targets import TARGETS, Target
+from doxproof.symbols.model import Symbol, text_of
+
+if TYPE_CHECKING:
+    from sphinx.environment import BuildEnvironment
+
+Nodes = list[nodes.Node]
+Handler = Callable[["Comment", Element], Nodes]
+HANDLERS: dict[str, Handler] = {}
+
+_STYLES: dict[str, tuple[type[nodes.TextElement], str]] = {
+    "bold": (nodes.strong, ""),
+    "emphasis": (nodes.emphasis, ""),
+    "computeroutput": (nodes.literal, ""),
+    "javadoccode": (nodes.literal, ""),
+    "subscript": (nodes.subscript, ""),
+    "superscript": (nodes.superscript, ""),
+    "cite": (nodes.title_reference, ""),
+    **dict.fromkeys(("s", "strike", "del"), (nodes.inline, "doxproof-struck")),
+    **dict.fromkeys(("underline", "ins"), (nodes.inline, "doxproof-underlined")),
+    "small": (nodes.inline, "doxproof-small"),
+    "center": (nodes.inline, "doxproof-centred"),
+}
+# Doxygen's names for the characters whose HTML names it could not use as elements.
+_ENTITIES = {"nonbreakablespace": "nbsp", "registered": "reg", "imaginary": "image"}
+_ENTITIES |= {"trademark": "trade", "tm": "trade"}
+
+
+class line_break(nodes.Inline, nodes.Element):
+    """A forced line break, until its paragraph is made a line block."""
+
+
+def handles(*tags: str) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        HANDLERS.update(dict.fromkeys(tags, handler))
+        return handler
+
+    return register
+
+
+def character(tag: str) -> str | None:
+    """Return the character that an element such as ``<ndash/>`` stands for."""
+    return html.entities.html5.get(f"{_ENTITIES.get(tag, tag.replace('umlaut', 'uml'))};")
+
+
+@dataclass(frozen=True)
+class Comment:
+    """The comment of one symbol, on the page that is being read."""
+
+    document: nodes.document
+    reference: Reference
+    symbol: Symbol
+    # A copy, such as a class shown on a guide, defines no labels and no anchors.
+    is_copy: bool
+    # The lines of the headers that were rendered, for the coverage report.
+    lines: set[Location]
+
+    @property
+    def env(self) -> BuildEnvironment:
+        env: BuildEnvironment = self.document.settings.env
+        return env
+
+    def blocks(self, *elements: Element | None) -> Nodes:
+        """Render the elements' content as paragraphs, lists and the like."""
+        each = [paragraphs(self.mixed(element)) for element in elements if element is not None]
+        return _with_fields_joined(node for part in each for node in part)
+
+    def inline(self, element: Element | None) -> Nodes:
+        """Render an element that holds one line, such as a title."""
+        return [] if element is None else _trimmed(list(map(_unbroken, self.mixed(element))))
+
+    def mixed(self, element: Element) -> Nodes:
+        result: Nodes = [nodes.Text(element.text)] if element.text else []
+        for child in element:
+            result += self.render(child)
+            result += [nodes.Text(child.tail)] if child.tail else []
+        return result
+
+    def render(self, element: Element) -> Nodes:
+        tag = str(element.tag)
+        if handler := HANDLERS.get(tag):
+            return handler(self, element)
+        if text := character(tag):
+            return [nodes.Text(text)]
+        self.complain("unsupported", f"Doxygen's <{tag}> element is shown as plain text", tag)
+        return self.mixed(element)
+
+    def locate(self, text: str) -> Location:
+        """Return the comment's line that has the text."""
+        where = self.reference.headers.mention(text, self.symbol)
+        self.env.note_dependency(where.path)
+        return where
+
+    def complain(self, kind: str, message: str, near: str) -> None:
+        report(Finding(self.locate(near), kind, message))
+
+    def mark(self, node: nodes.Element, identifier: str | None) -> nodes.Element:
+        """Make the node the place that links to a Doxygen id lead to."""
+        anchor = nodes.make_id(identifier or "")
+        if identifier and not self.is_copy and anchor not in self.document.ids:
+            node["ids"].append(anchor)
+            self.document.ids[anchor] = node
+            TARGETS.add(self.env, Target(self.reference.name, identifier, self.env.docname, anchor))
+        return node
+
+    def link(self, identifier: str, *content: nodes.Node) -> nodes.Node:
+        identifier = self.reference.library.owners.get(identifier, identifier)
+        return link_to(self.env.docname, self.reference.name, identifier, *content)
+
+
+def is_inline(node: nodes.Node) -> bool:
+    if isinstance(node, nodes.image | nodes.raw | nodes.target):
+        return bool(node.get("doxproof_inline")) or (
+            isinstance(node, nodes.target) and bool(node.children)
+        )
+    return isinstance(node, nodes.Text | nodes.Inline)
+
+
+def paragraphs(mixed: Nodes) -> Nodes:
+    """Wrap each run of text in a paragraph; Doxygen has lists and code inside its paragraphs."""
+    result: Nodes = []
+    run: Nodes = []
+    for node in (*mixed, None):
+        if node is not None and is_inline(node):
+            run.append(node)
+            continue
+        if run := _trimmed(run):
+            result.append(_paragraph(run))
+        result += [] if node is None else [node]
+        run = []
+    return result
+
+
+def _paragraph(run: Nodes) -> nodes.Node:
+    lines: list[Nodes] = [[]]
+    for node in run:
+        if isinstance(node, line_break):
+            lines.append([])
+        else:
+            lines[-1].append(node)
+    if len(lines) == 1:
+        return nodes.paragraph("", "", *run)
+    return nodes.line_block("", *(nodes.line("", "", *_trimmed(line)) for line in lines))
+
+
+def _trimmed(run: Nodes) -> Nodes:
+    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        while run and isinstance(run[end], nodes.Text | line_break):
+            if text := strip(run[end].astext(), " \n"):
+                run[end] = nodes.Text(text)
+                break
+            del run[end]
+    return run
+
+
+def _unbroken(node: nodes.Node) -> nodes.Node:
+    return nodes.Text(" ") if isinstance(node, line_break) else node
+
+
+def _with_fields_joined(blocks: Iterable[nodes.Node]) -> Nodes:
+    result: Nodes = []
+    for block in blocks:
+        last = result[-1] if result else None
+        if isinstance(block, nodes.field_list) and isinstance(last, nodes.field_list):
+            last += block.children
+        else:
+            result.append(block)
+    return result
+
+
+@handles("para")
+def _para(comment: Comment, element: Element) -> Nodes:
+    # The entity for a pilcrow has the same name, but a paragraph is never empty in mid-line.
+    if not len(element) and not element.text and (element.tail or "").strip():
+        return [nodes.Text("¶")]
+    return paragraphs(comment.mixed(element))
+
+
+@handles("parblock", "internal", "language", "copydoc", "javadocliteral")
+def _plain(comment: Comment, element: Element) -> Nodes:
+    return comment.mixed(element)
+
+
+@handles("linebreak")
+def _linebreak(comment: Comment, element: Element) -> Nodes:
+    return [line_break()]
+
+
+@handles(*_STYLES)
+def _styled(comment: Comment, element: Element) -> Nodes:
+    node_type, style = _STYLES[str(element.tag)]
+    result: Nodes = []
+    for node in comment.mixed(element):
+        if not is_inline(node) or isinstance(node, line_break):
+            result.append(node)
+        elif result and isinstance(last := result[-1], node_type):
+            last += node
+        else:
+            result.append(node_type("", "", node, classes=style.split()))
+    return result
+
+
+@handles("ref")
+def _ref(comment: Comment, element: Element) -> Nodes:
+    return [comment.link(element.get("refid", ""), *map(_unbroken, comment.mixed(element)))]
+
+
+@handles("ulink")
+def _ulink(comment: Comment, element: Element) -> Nodes:
+    content, url = comment.inline(element), element.get("url", "")
+    if re.match(r"(javascript|data|vbscript):", "".join(url.split()), re.I):
+        return content
+    return [nodes.reference("", "", *content, refuri=url)]
+
+
+@handles("anchor")
+def _anchor(comment: Comment, element: Element) -> Nodes:
+    return [comment.mark(nodes.inline(), element.get("id"))]
+
+
+@handles("emoji")
+def _emoji(comment: Comment, element: Element) -> Nodes:
+    return [nodes.Text(html.unescape(element.get("unicode", "")) or f":{element.get('name')}:")]
+
+
+@handles("formula")
+def _formula(comment: Comment, element: Element) -> Nodes:
+    text = text_of(element)
+    if text.startswith(("\\[", "\\begin")):
+        latex = text[2:-2].strip() if text.startswith("\\[") else text
+        options = {"no-wrap": text.startswith("\\begin"), "number": None, "label": None}
+        return [nodes.math_block(latex, latex, docname=comment.env.docname, **options)]
+    latex = text[1:-1].strip() if text.startswith("$") else text
+    return [nodes.math(latex, latex)]
+
+
+@handles("htmlonly", "latexonly", "manonly", "rtfonly", "xmlonly", "docbookonly")
+def _for_one_format(comment: Comment, element: Element) -> Nodes:
+    output = {"manonly": "manpage"}.get(str(element.tag), str(element.tag).removesuffix("only"))
+    inline = element.get("block") != "yes"
+    return [nodes.raw("", element.text or "", format=output, doxproof_inline=inline)]

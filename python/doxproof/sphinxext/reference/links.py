@@ -1,0 +1,145 @@
+"""Links to symbols, and briefs of symbols, filled in once every page is read."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.errors import NoUri
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.nodes import make_refnode
+
+from doxproof.sphinxext.reference.projects import planned
+from doxproof.sphinxext.reference.targets import TARGETS, Target, Targets
+from doxproof.symbols import externals
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+SCOPE = "doxproof:scope"
+_IN_SIGNATURES = frozenset(
+    {"class", "concept", "enum", "enumerator", "macro", "member", "type", "union"}
+)
+
+
+class link(nodes.Inline, nodes.TextElement):
+    """Text that becomes a link if its symbol is shown anywhere, and stays text if not."""
+
+
+class brief(nodes.Inline, nodes.Element):
+    """The first sentence of a symbol's comment."""
+
+
+def link_to(docname: str, project: str, identifier: str, *children: nodes.Node) -> link:
+    return link("", "", *children, refdoc=docname, project=project, id=identifier)
+
+
+def install(app: Sphinx) -> None:
+    TARGETS.install(app)
+    app.add_post_transform(_Links)
+    app.connect("env-updated", lambda app, env: vars(app).update(doxproof_targets=Targets(env)), 60)
+    app.connect("missing-reference", _by_name, priority=400)
+    app.connect("missing-reference", _outside, priority=800)
+    app.connect("doxproof-page-inputs", _briefs_shown)
+
+
+def targets_of(app: Sphinx) -> Targets:
+    targets: Targets = vars(app)["doxproof_targets"]
+    return targets
+
+
+def scope_of(node: addnodes.pending_xref) -> str:
+    if SCOPE in node:
+        return str(node[SCOPE])
+    key = node.get("cpp:parent_key")
+    return "::".join(str(element) for element, *_ in key.data) if key else ""
+
+
+class _Links(SphinxPostTransform):
+    # Before Sphinx's resolver, which knows neither our scopes nor the names outside its tree.
+    default_priority = 8
+
+    def run(self, **_: Any) -> None:
+        app = self.env._app
+        for node in list(self.document.findall(nodes.Inline)):  # type: ignore[type-var]
+            if isinstance(node, link):
+                _swap(node, self._linked(node))
+            elif isinstance(node, brief):
+                target = targets_of(app).by_id.get((node["project"], node["id"]))
+                runs = target.brief if target else ()
+                _swap(node, [nodes.literal(t, t) if code else nodes.Text(t) for t, code in runs])
+            elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "cpp":
+                self._written(node)
+
+    def _linked(self, node: link) -> list[nodes.Node]:
+        app, name = self.env._app, node.get("name")
+        targets = targets_of(app)
+        target = name and targets.find(name, node["scope"], _IN_SIGNATURES)
+        if target := target or targets.by_id.get((node["project"], node["id"])):
+            return _reference(app, node["refdoc"], target, node.children) or node.children
+        if address := name and externals.cpp_address(name):
+            return [nodes.reference("", "", *node.children, refuri=address, internal=False)]
+        return node.children
+
+    def _written(self, node: addnodes.pending_xref) -> None:
+        app, content = self.env._app, node[0]
+        resolved = _by_name(app, self.env, node, content) if SCOPE in node else None
+        # Sphinx gives up on std:: before any extension is asked.
+        if not resolved and node["reftarget"].startswith("std::"):
+            resolved = _by_name(app, self.env, node, content) or _outside(
+                app, self.env, node, content
+            )
+        if resolved:
+            _swap(node, [resolved])
+
+
+def _swap(old: nodes.Element, new: list[nodes.Node]) -> None:
+    old.parent.replace(old, new)
+
+
+def _reference(
+    app: Sphinx, docname: str, to: Target, content: list[nodes.Node]
+) -> list[nodes.Node]:
+    try:
+        return [make_refnode(app.builder, docname, to.docname, to.anchor, content, to.name)]
+    except NoUri:
+        return []
+
+
+def _by_name(app: Sphinx, env: BuildEnvironment, node: addnodes.pending_xref, content: Any) -> Any:
+    domain, role = node.get("refdomain"), node["reftype"]
+    if domain not in ("c", "cpp") and role != "any":
+        return None
+    allowed = env.domains.cpp_domain.objtypes_for_role(role)
+    objtypes = _AnyType() if role in ("any", "identifier") or domain == "c" else allowed or ()
+    name = node["reftarget"].removesuffix("()")
+    name = name.replace(".", "::") if domain == "c" else name
+    target = targets_of(app).find(name, scope_of(node), objtypes)
+    found = target and _reference(app, node.get("refdoc", env.docname), target, [content])
+    return found[0] if found else None
+
+
+class _AnyType:
+    def __contains__(self, objtype: object) -> bool:
+        return True
+
+
+def _outside(_: Sphinx, __: BuildEnvironment, node: addnodes.pending_xref, content: Any) -> Any:
+    lookup = {
+        "c": externals.cpp_address,
+        "cpp": externals.cpp_address,
+        "py": externals.python_address,
+    }
+    find = lookup.get(node.get("refdomain", ""))
+    address = find and find(node["reftarget"].removesuffix("()"))
+    return nodes.reference("", "", content, refuri=address, internal=False) if address else None
+
+
+def _briefs_shown(app: Sphinx, docname: str) -> object:
+    if not (found := planned(app, docname)):
+        return None
+    reference, page = found
+    keys = [(reference.name, i.target) for t in page.listings if not t.is_tree for i in t.items]
+    return [target.brief for target in map(targets_of(app).by_id.get, keys) if target]

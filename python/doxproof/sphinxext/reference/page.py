@@ -1,0 +1,148 @@
+"""Make a generated page from its plan."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx import addnodes
+
+from doxproof.pages.model import Item, Listing, Page
+from doxproof.pages.reference import Reference
+from doxproof.sphinxext.reference import blocks
+from doxproof.sphinxext.reference.breathe import SymbolDirective
+from doxproof.sphinxext.reference.briefs import brief_of
+from doxproof.sphinxext.reference.comments import Nodes
+from doxproof.sphinxext.reference.entries import Entries
+from doxproof.sphinxext.reference.links import brief, link_to
+from doxproof.sphinxext.reference.projects import docname_of, planned
+from doxproof.sphinxext.reference.targets import TARGETS, Target
+from doxproof.symbols.model import DESCRIPTIONS, Symbol
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+
+def install(app: Sphinx) -> None:
+    app.add_directive("doxproof-page", _PageDirective)
+
+
+class _PageDirective(SymbolDirective):
+    """The whole source of a generated page. Its argument is a hash of what the page shows."""
+
+    required_arguments = 1
+    _reference: Reference
+    _page: Page
+
+    def run(self) -> Nodes:
+        if not (found := planned(self.env._app, self.env.docname)):
+            raise self.error("doxproof-page belongs on generated pages only")
+        self._reference, self._page = found
+        # A comment's quotes and dashes are often code, and Doxygen has set the others.
+        self.state.document.settings.smart_quotes = False
+        symbols = self._reference.library.symbols
+        content = self._about(symbols[self._page.about]) if self._page.about else []
+        for listing in self._page.listings:
+            content += self._titled(listing.title, [self._listing(listing)])
+        for heading, identifiers in self._page.entries:
+            content += self._titled(heading, self._entries([symbols[key] for key in identifiers]))
+        branches = self._toctree(self._page.branches, leaves=False)
+        leaves = self._toctree(self._page.leaves, leaves=True)
+        return self._titled(self._page.title, [*branches, *leaves, *content])
+
+    def _titled(self, title: str, content: Nodes) -> Nodes:
+        if not title:
+            return content
+        section = nodes.section("", nodes.title("", title), *content)
+        section["names"].append(nodes.fully_normalize_name(title))
+        self.state.document.set_id(section)
+        section["names"].clear()
+        return [section]
+
+    def _about(self, symbol: Symbol) -> Nodes:
+        entries = Entries(self.state.document, self._reference, copies=False)
+        comment, element = entries.comment(symbol), symbol.element
+
+        def content() -> Nodes:
+            result = comment.blocks(*element.iterchildren(*DESCRIPTIONS))
+            for section in element.iterfind("sectiondef[header]"):
+                if described := comment.blocks(section.find("description")):
+                    result += [
+                        nodes.rubric("", "", *comment.inline(section.find("header"))),
+                        *described,
+                    ]
+            return result
+
+        if symbol.kind == "namespace":
+            return entries.entry(symbol, content)
+        result = content()
+        target = Target(
+            self._reference.name, symbol.id, self.env.docname, "", brief=brief_of(result)
+        )
+        TARGETS.add(self.env, target)
+        return result
+
+    def _entries(self, symbols: list[Symbol]) -> Nodes:
+        result: Nodes = []
+        header = ""
+        for symbol in symbols:
+            needed = (
+                ""
+                if self._page.about and symbol.kind == "define"
+                else self._reference.headers.include_name(symbol)
+            )
+            if needed and needed != header:
+                result.append(self._include_line(symbol, header := needed))
+            result += self.render_symbol(self._reference, symbol)
+        return result
+
+    def _include_line(self, symbol: Symbol, header: str) -> nodes.Node:
+        file = self._reference.library.files.get(symbol.file, "")
+        line = self._link(file, nodes.literal("", f"#include <{header}>"))
+        return nodes.paragraph("", "", line, classes=["doxproof-include"])
+
+    def _link(self, identifier: str, content: nodes.Node) -> nodes.Node:
+        return link_to(self.env.docname, self._reference.name, identifier, content)
+
+    def _listing(self, listing: Listing) -> nodes.Node:
+        if listing.is_tree:
+            return nodes.container("", self._tree(listing.items), classes=["doxproof-tree"])
+        rows = []
+        for item in listing.items:
+            cells = (
+                self._link(item.target, nodes.Text(item.label)),
+                brief(project=self._reference.name, id=item.target),
+            )
+            rows.append(
+                nodes.row("", *(nodes.entry("", nodes.paragraph("", "", c)) for c in cells))
+            )
+        table = blocks.table(rows, 2)
+        table["classes"].append("doxproof-listing")
+        return table
+
+    def _tree(self, items: tuple[Item, ...]) -> nodes.Node:
+        tree = nodes.bullet_list(bullet="*")
+        for item in items:
+            line = nodes.paragraph("", "", self._link(item.target, nodes.Text(item.label)))
+            tree += nodes.list_item(
+                "", line, *([self._tree(item.children)] if item.children else [])
+            )
+        return tree
+
+    def _toctree(self, pages: tuple[str, ...], *, leaves: bool) -> Nodes:
+        docnames = [docname_of(self._reference, page) for page in pages]
+        tree = addnodes.toctree(
+            parent=self.env.docname,
+            entries=[(None, docname) for docname in docnames],
+            includefiles=docnames,
+            maxdepth=1,
+            caption=None,
+            glob=False,
+            # The root's branches are few, and no listing has them all.
+            hidden=leaves,
+            includehidden=False,
+            numbered=0,
+            titlesonly=True,
+            doxproof_leaves=leaves,
+        )
+        return [nodes.compound("", tree, classes=["toctree-wrapper"])] if pages else []

@@ -1,0 +1,99 @@
+"""Parse a comment's rst into the current document, whether that is rst or Markdown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any
+
+from docutils import nodes
+from docutils.parsers.rst import Parser, languages, states
+from docutils.statemachine import StringList
+
+from doxproof.symbols.embedded import Rst
+
+_LABEL = re.compile(r"\s*\.\. _[^:]+:$")
+
+
+class _TitlesAsRubrics:
+    """A comment's titles head parts of one entry. They are no sections of the page."""
+
+    def section(self: Any, title: str, source: str, style: Any, line: int, messages: Any) -> None:
+        styles = self.memo.title_styles
+        styles += [] if style in styles else [style]
+        content, more = self.inline_text(title, line)
+        rubric = nodes.rubric(title, "", *content, classes=[f"level-{styles.index(style) + 1}"])
+        rubric.source, rubric.line = self.state_machine.get_source_and_line(line)
+        self.parent += [rubric, *messages, *more]
+
+
+_STATES = [type(state.__name__, (_TitlesAsRubrics, state), {}) for state in states.state_classes]
+_idle: list[states.NestedStateMachine] = []
+
+
+def parse(document: nodes.document, rst: Rst, *, with_labels: bool) -> list[nodes.Node]:
+    """Return the nodes. Every node and every warning has its line in the header."""
+    lines = [line if with_labels or not _LABEL.match(line) else "" for line in rst.lines]
+    origins = [(str(origin.path), origin.line - 1) for origin in rst.origins]
+    if rst.inline:
+        lines, origins = [" ".join(filter(None, map(str.strip, lines)))], origins[:1]
+    holder = nodes.container()
+    holder.document = document
+    # Making a state machine costs more than parsing most comments.
+    machine = _idle.pop() if _idle else states.NestedStateMachine(_STATES, "Body")
+    memo = _memo(document)
+    with _reporting(document, machine):
+        if rst.inline:
+            machine.input_lines, machine.input_offset = StringList(lines, items=origins), 0
+            document.note_source(*origins[0])
+            content, messages = memo.inliner.parse(lines[0], 1, memo, holder)
+            holder += [*content, *messages]
+        else:
+            machine.run(StringList(lines, items=origins), 0, memo, holder)
+    machine.observers.clear()
+    _idle.append(machine)
+    return [node for node in holder.children if not isinstance(node, nodes.system_message)]
+
+
+def _memo(document: nodes.document) -> Any:
+    settings, current = document.settings, document.settings.env.current_document
+    if "doxproof_inliner" not in current:
+        # A Markdown document has none of the rst parser's settings.
+        for _, flags, options in Parser.settings_spec[2]:  # type: ignore[misc]
+            name = options.get("dest") or flags[0].removeprefix("--").replace("-", "_")
+            vars(settings).setdefault(name, options.get("default"))
+        current["doxproof_inliner"] = inliner = states.Inliner()
+        inliner.init_customizations(settings)
+    return SimpleNamespace(
+        document=document,
+        reporter=document.reporter,
+        language=languages.get_language(settings.language_code),
+        title_styles=[],
+        section_level=0,
+        section_bubble_up_kludge=False,
+        inliner=current["doxproof_inliner"],
+    )
+
+
+@contextmanager
+def _reporting(document: nodes.document, machine: states.NestedStateMachine) -> Iterator[None]:
+    reporter = vars(document.reporter)
+    before = (
+        reporter.pop("get_source_and_line", None),
+        document.current_source,
+        document.current_line,
+    )
+    reporter["get_source_and_line"] = machine.get_source_and_line
+    try:
+        yield
+    finally:
+        del reporter["get_source_and_line"]
+        reporter.update({"get_source_and_line": before[0]} if before[0] else {})
+        document.current_source, document.current_line = before[1:]
+
+
+def state_of(document: nodes.document) -> Any:
+    """Return as much of a parser's state as a directive needs to find its document."""
+    return SimpleNamespace(document=document, inliner=_memo(document).inliner)

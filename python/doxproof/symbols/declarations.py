@@ -1,0 +1,242 @@
+"""Put a symbol's declaration together again from the pieces in Doxygen's XML."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
+
+from lxml.etree import _Element as Element
+
+from doxproof.symbols import tokens
+from doxproof.symbols.model import CLASSES, Symbol, text_of
+
+_FLAGS = ("extern", "static", "thread_local", "mutable", "explicit")
+_CONSTANT = ("constexpr", "consteval", "constinit")
+_SPECIFIERS = frozenset({*_FLAGS, *_CONSTANT, "friend", "inline", "virtual"})
+# The empty place for a name in ``void (*)(int)`` or ``int (Owner::*const)[3]``.
+_NAME_SLOT = re.compile(r"\((?:[\w\s<>,]*::)*[\s\w]*[*&][\s*&]*(?:const|volatile)?\s*(\[.*\])?\)")
+_UNNAMED_TYPE = re.compile(r"(?:(?:[\w<>, ]+|@\d+)::)*@\d+")
+MAX_INITIALIZER = 400
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A declaration, cut where a signature needs to tell its parts apart."""
+
+    name: str
+    # The introducing word, such as ``class`` or ``using``.
+    keyword: str = ""
+    # None if it is no template; empty for ``template<>``.
+    template: tuple[str, ...] | None = None
+    before: str = ""
+    parameters: tuple[str, ...] | None = None
+    after: str = ""
+    requires: tuple[str, ...] = ()
+    initializer: str = ""
+
+    @property
+    def template_prefix(self) -> str:
+        return "" if self.template is None else f"template<{', '.join(self.template)}> "
+
+    def __str__(self) -> str:
+        """Return the form that Sphinx's directives take: no keyword, and no initializer."""
+        parameters = "" if self.parameters is None else f"({', '.join(self.parameters)})"
+        requires = "".join(f"requires {condition} " for condition in self.requires)
+        core = f"{self.before} {self.name}{parameters}{self.after}"
+        return f"{self.template_prefix}{requires if self.template is not None else ''}{core}"
+
+
+def declaration(symbol: Symbol, macros: Container[str], lead: str) -> Declaration:
+    """Return what the symbol declares, without the ``macros`` that stand for CUDA's spaces."""
+    template = symbol.element.find("templateparamlist")
+    requires = tokens.tidy(symbol.text("requiresclause")).removeprefix("requires ").strip()
+    base = Declaration(
+        symbol.name,
+        template=None if template is None else tuple(_parameter(p, lead) for p in template),
+        requires=(requires,) if requires else (),
+    )
+    if symbol.kind in CLASSES:
+        return _class(symbol, base)
+    builders = {"enum": _enum, "define": _macro, "concept": _concept, "namespace": _namespace}
+    builders["enumvalue"] = _enumerator
+    if build := builders.get(symbol.kind):
+        return build(symbol, base)
+    written = [part for part in tokens.groups(symbol.text("type")) if part not in macros]
+    type_ = tokens.tidy("".join(part for part in written if part not in _SPECIFIERS))
+    type_ = _UNNAMED_TYPE.sub(lambda m: _unnamed(m[0]), type_) if "@" in type_ else type_
+    if symbol.kind == "typedef":
+        return _alias(symbol, base, type_)
+    specifiers = _specifiers(symbol, written)
+    if symbol.kind in ("function", "friend") and "(" in symbol.text("argsstring"):
+        return _function(symbol, base, f"{specifiers} {type_}".strip())
+    return _variable(symbol, base, f"{specifiers} {type_}".strip())
+
+
+def parameter_names(symbol: Symbol, *, template: bool) -> list[str]:
+    """Return the names of the template parameters, or of the function's or macro's."""
+    parameters = symbol.element.iterfind("templateparamlist/param" if template else "param")
+    return list(filter(None, map(parameter_name, parameters)))
+
+
+def described_parameters(symbol: Symbol) -> set[str]:
+    """Return the names of the parameters that the comment says something about."""
+    details = symbol.element.find("detaileddescription")
+    listed = [] if details is None else list(details.iter("parametername", "verbatim"))
+    trailing = [
+        p for p in symbol.element.iterchildren("param") if text_of(p.find("briefdescription"))
+    ]
+    in_rst = re.findall(r":t?param (\w+):", " ".join(map(text_of, listed)))
+    return {*map(text_of, listed), *map(parameter_name, trailing), *in_rst}
+
+
+def links(symbol: Symbol) -> Iterator[Element]:
+    """Yield the references that Doxygen found in the declaration."""
+    parts = (
+        "templateparamlist",
+        "type",
+        "param",
+        "initializer",
+        "requiresclause",
+        "basecompoundref",
+    )
+    for part in symbol.element.iterchildren(*parts):
+        yield from part.iter("ref", "basecompoundref")
+
+
+def parameter_name(parameter: Element) -> str:
+    if name := text_of(parameter.find("declname")) or text_of(parameter.find("defname")):
+        return name
+    # Doxygen leaves the name of ``typename T`` in the type.
+    inline = re.search(r"\b(?:typename|class)\b[\s.]*(\w+)$", text_of(parameter.find("type")))
+    return inline[1] if inline else ""
+
+
+def _unnamed(made_up: str) -> str:
+    keyword = re.match(r"(?:(?:const|volatile|struct|union|enum|class) )*", made_up)
+    return f"{keyword[0] if keyword else ''}{{…}}"
+
+
+def _specifiers(symbol: Symbol, written: list[str]) -> str:
+    present = {word for word in (*_FLAGS, *_CONSTANT) if symbol.has(word) or word in written}
+    if symbol.kind == "friend":
+        present.add("friend")
+    if symbol.element.get("virt", "non-virtual") != "non-virtual":
+        present.add("virtual")
+    if symbol.text("argsstring").endswith(("override", "final")):
+        present.discard("virtual")
+    words = [word for word in ("friend", *_FLAGS, "virtual", *_CONSTANT) if word in present]
+    return " ".join(["[[nodiscard]]", *words] if symbol.has("nodiscard") else words)
+
+
+def _around_name(type_: str) -> tuple[str, str]:
+    """Cut a type at the place where a name goes."""
+    parts = tokens.groups(type_)
+    for index, part in enumerate(parts):
+        if (slot := _NAME_SLOT.fullmatch(part)) and parts[index - 1 : index] != ["decltype"]:
+            cut = slot.start(1) if slot[1] else -1
+            head = "".join(parts[:index]).rstrip()
+            return f"{head} {part[:cut]}", part[cut:] + "".join(parts[index + 1 :])
+    return type_, ""
+
+
+def _parameter(parameter: Element, lead: str) -> str:
+    text, array = text_of(parameter.find("type")), text_of(parameter.find("array"))
+    if name := text_of(parameter.find("declname")):
+        before, after = _around_name(text)
+        if after == ")" and not array:
+            # Doxygen drops the bounds of ``const int (&Table)[4]``.
+            bounds = re.search(rf"\b{name}\s*\)\s*((?:\[[^\]]*\])+)", lead)
+            array = bounds[1] if bounds else ""
+        text = f"{before}{gap_after(before)}{name}{after}"
+    default = text_of(parameter.find("defval"))
+    return tokens.tidy(f"{text}{array} = {default}" if default else text + array)
+
+
+def gap_after(before: str) -> str:
+    """Return what separates a name from the text in front of it."""
+    return "" if not before or before.endswith(("*", "&", "(")) else " "
+
+
+def _function(symbol: Symbol, base: Declaration, before: str) -> Declaration:
+    first, *rest = tokens.groups(tokens.tidy(symbol.text("argsstring")))
+    if not (first.startswith("(") and first.endswith(")")):
+        return replace(base, before=before, after="".join([first, *rest]))
+    after = re.sub(r"\s*=\s*(0|default|delete)$", r" = \1", "".join(rest))
+    parameters = tuple(filter(None, tokens.split(first[1:-1], ",")))
+    before, closing = _around_name(before)
+    return replace(
+        base, before=before, parameters=tuple(map(_spaced, parameters)), after=after + closing
+    )
+
+
+def _spaced(parameter: str) -> str:
+    return " = ".join(tokens.split(parameter, "="))
+
+
+def _variable(symbol: Symbol, base: Declaration, type_: str) -> Declaration:
+    before, after = _around_name(type_)
+    after += tokens.tidy(symbol.text("argsstring"))
+    if width := symbol.text("bitfield"):
+        after += f" : {width}"
+    return replace(base, before=before, after=after, initializer=_initializer(symbol))
+
+
+def _initializer(symbol: Symbol) -> str:
+    value = tokens.tidy(symbol.text("initializer"))
+    if len(value) > MAX_INITIALIZER:
+        return " = …"
+    return f" = {value[1:].lstrip()}" if value.startswith("=") else value
+
+
+def _alias(symbol: Symbol, base: Declaration, type_: str) -> Declaration:
+    arguments = tokens.tidy(symbol.text("argsstring"))
+    if symbol.text("definition").startswith("using ") or base.template is not None:
+        return replace(base, keyword="using", after=f" = {type_}{arguments}" if type_ else "")
+    before, after = _around_name(type_)
+    return replace(base, keyword="typedef", before=before, after=after + arguments)
+
+
+def _class(symbol: Symbol, base: Declaration) -> Declaration:
+    bases = []
+    for parent in symbol.element.iterchildren("basecompoundref"):
+        virtual = "virtual " if parent.get("virt") == "virtual" else ""
+        bases.append(f"{parent.get('prot', 'public')} {virtual}{tokens.tidy(text_of(parent))}")
+    after = (" final" if symbol.has("final") else "") + ((bases and f" : {', '.join(bases)}") or "")
+    name = "" if symbol.name.startswith(("@", "[")) else symbol.name
+    return replace(base, name=name, keyword=symbol.kind, after=after)
+
+
+def _enum(symbol: Symbol, base: Declaration) -> Declaration:
+    underlying = tokens.tidy(symbol.text("type"))
+    keyword = "enum class" if symbol.has("strong") else "enum"
+    return replace(base, keyword=keyword, after=underlying and f" : {underlying}")
+
+
+def _macro(symbol: Symbol, base: Declaration) -> Declaration:
+    parameters = symbol.element.findall("param")
+    names = tuple(filter(None, map(parameter_name, parameters))) if parameters else None
+    value = symbol.text("initializer")
+    # A constant's value informs; the body of a long or function-like macro is implementation.
+    shown = (
+        f" {value}" if value and names is None and len(value) <= 80 and "\n" not in value else ""
+    )
+    return replace(base, keyword="#define", parameters=names, initializer=shown)
+
+
+def _concept(symbol: Symbol, base: Declaration) -> Declaration:
+    text = symbol.text("initializer")
+    body = re.search(r"\bconcept\s+[\w:]+\s*=(.*)", text, re.S)
+    condition = tokens.tidy(body[1] if body else text).rstrip(";")
+    return replace(base, keyword="concept", initializer=condition and f" = {condition}")
+
+
+def _namespace(symbol: Symbol, base: Declaration) -> Declaration:
+    name = "" if symbol.name.startswith(("@", "anonymous_namespace{")) else symbol.name
+    return replace(
+        base, name=name, keyword="inline namespace" if symbol.has("inline") else "namespace"
+    )
+
+
+def _enumerator(symbol: Symbol, base: Declaration) -> Declaration:
+    return replace(base, initializer=_initializer(symbol))

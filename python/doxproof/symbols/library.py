@@ -1,0 +1,245 @@
+"""Load Doxygen's XML into symbols, and mend the ways in which it departs from the source."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from doxproof.digests import digest
+from doxproof.findings import Finding, Location, StopBuild
+from doxproof.symbols import tokens
+from doxproof.symbols.model import CLASSES, DESCRIPTIONS, Symbol, text_of
+
+_SCOPED = CLASSES | {"namespace", "concept"}
+# The names that Doxygen makes up for what has none.
+_MADE_UP = re.compile(r"@\d+|__pad\d+__|\[\w+\]\..*")
+_UNNAMED_TYPE = re.compile(r"@\d+(?!.*@)")
+_PARSER = etree.XMLParser(resolve_entities=False, remove_comments=True)
+
+
+class Library:
+    """All symbols of one Doxyfile."""
+
+    def __init__(self, xml: Path) -> None:
+        self.xml = xml
+        self.symbols: dict[str, Symbol] = {}
+        self.compounds: dict[str, Symbol] = {}
+        # The id of each class or member that belongs on another symbol's entry, to that symbol's.
+        self.owners: dict[str, str] = {}
+        # The fields of ``struct { ... } name;`` by the variable's id.
+        self.fields: dict[str, list[Symbol]] = {}
+        self.index = _parse(xml / "index.xml")
+        for entry in self.index.iterchildren("compound"):
+            for element in _parse(xml / f"{entry.get('refid')}.xml").iterchildren("compounddef"):
+                self._add_compound(element)
+        for compound in self.compounds.values():
+            self._add_members(compound)
+        if "indexpage" in self.symbols:
+            # Links to the main page use another id than the page has.
+            self.owners["index"] = "indexpage"
+        self._adopt_unnamed_types()
+        self._merge_typedefs()
+
+    def members(self, compound: Symbol) -> Iterator[Symbol]:
+        """Yield a compound's members, those too that Doxygen moved into a group."""
+        for section in compound.element.iterchildren("sectiondef"):
+            yield from self.section_members(section)
+
+    def section_members(self, section: Element) -> Iterator[Symbol]:
+        for element in section:
+            member = self.symbols.get(element.get("id") or element.get("refid") or "")
+            if member and member.id not in self.owners:
+                yield member
+
+    def inner(self, compound: Symbol, *tags: str) -> Iterator[Symbol]:
+        """Yield the compounds that elements such as ``innerclass`` refer to."""
+        for element in compound.element.iterchildren(*tags):
+            inner = self.compounds.get(element.get("refid", ""))
+            # A class also lists the classes that it inherits, which are shown in their own scope.
+            foreign = inner and compound.kind in CLASSES and inner.scope != compound.qualified
+            if inner and inner.id not in self.owners and not foreign:
+                yield inner
+
+    def enumerators(self, enum: Symbol) -> list[Symbol]:
+        return [self.symbols[e.get("id", "")] for e in enum.element.iterchildren("enumvalue")]
+
+    def within(self, symbol: Symbol) -> Iterator[Symbol]:
+        """Yield the symbol and all that is shown inside its entry."""
+        yield symbol
+        inside = [*self.enumerators(symbol), *self.fields.get(symbol.id, ())]
+        if symbol.kind in CLASSES:
+            inside += [*self.members(symbol), *self.inner(symbol, "innerclass")]
+        for member in inside:
+            yield from self.within(member)
+
+    def names_of(self, symbol: Symbol) -> list[str]:
+        """Return the qualified names that find a symbol, its own first."""
+        scopes = [symbol.scope]
+        if symbol.kind == "enumvalue" and (enum := symbol.element.getparent()) is not None:
+            scopes += (
+                [] if enum.get("strong") == "yes" else [self.symbols[enum.get("id", "")].scope]
+            )
+        for scope in scopes:
+            for hidden in self._transparent:
+                if f"{scope}::".startswith(f"{hidden.qualified}::"):
+                    scopes.append(f"{hidden.scope}{scope[len(hidden.qualified) :]}".strip(":"))
+        return [f"{scope}::{symbol.name}".removeprefix("::") for scope in dict.fromkeys(scopes)]
+
+    @functools.cached_property
+    def _transparent(self) -> list[Symbol]:
+        """The namespaces whose members are found in the scope around them too."""
+        namespaces = [c for c in self.compounds.values() if c.kind == "namespace"]
+        return [n for n in namespaces if n.has("inline") or not n.name.isidentifier()]
+
+    @functools.cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(symbol.qualified for symbol in self.symbols.values())
+
+    @functools.cached_property
+    def class_names(self) -> frozenset[str]:
+        return frozenset(c.qualified for c in self.compounds.values() if c.kind in CLASSES)
+
+    @functools.cached_property
+    def files(self) -> dict[str, str]:
+        """The id of each file, by its shown path."""
+        return {c.file: c.id for c in self.compounds.values() if c.kind == "file"}
+
+    def digest(self, symbol: Symbol) -> str:
+        """Return a hash of all that decides how a symbol's entry looks."""
+        owned = [label for label, owner in self.label_owners.items() if owner == symbol.id]
+        return digest(etree.tostring(symbol.element), owned)
+
+    def comment_digest(self, compound: Symbol) -> str:
+        """Return a hash of a compound's own comments, which its members do not change."""
+        parts = compound.element.xpath("*[not(self::sectiondef)] | sectiondef/description")
+        return digest([etree.tostring(part) for part in parts])  # type: ignore[union-attr, arg-type]
+
+    @functools.cached_property
+    def label_owners(self) -> dict[str, str]:
+        """Map each rst block that defines a label to the one symbol at which it counts.
+
+        @copydoc and inheritance repeat a comment, and the label with it.
+        """
+        owners: dict[str, str] = {}
+        for symbol in sorted(self.symbols.values(), key=lambda s: s.access != "public"):
+            for part in symbol.element.iterchildren(*DESCRIPTIONS):
+                for block in part.iter("verbatim"):
+                    if ".. _" in (block.text or "") and symbol.id not in self.owners:
+                        owners.setdefault(block.text or "", symbol.id)
+        return owners
+
+    def _add_compound(self, element: Element) -> None:
+        identifier, kind = element.get("id", ""), element.get("kind", "")
+        scope, name = "", text_of(element.find("compoundname"))
+        if kind in _SCOPED:
+            scope, name = _scope_and_name(name)
+        symbol = Symbol(identifier, kind, name, scope, identifier, element)
+        self.symbols[identifier] = self.compounds[identifier] = symbol
+
+    def _add_members(self, compound: Symbol) -> None:
+        for element in compound.element.iterfind("sectiondef/memberdef"):
+            identifier, written = element.get("id", ""), text_of(element.find("name"))
+            if known := self.symbols.get(identifier):
+                # Inherited copies and overloads that differ in a template parameter share an id.
+                if known.compound == compound.id or compound.kind in CLASSES:
+                    identifier = self._renamed(element, compound)
+                # A member of a namespace can be listed under its file as well.
+                elif compound.kind not in _SCOPED:
+                    continue
+            scope = compound.qualified
+            if compound.kind not in _SCOPED:
+                scope = tokens.tidy(text_of(element.find("qualifiedname")).removesuffix(written))
+                scope = scope.removesuffix("::") if scope.endswith("::") else ""
+            name = "" if _MADE_UP.fullmatch(written) else tokens.tidy(written)
+            member = Symbol(identifier, _kind(element), name, scope, compound.id, element)
+            self.symbols[identifier] = member
+            for value in element.iterchildren("enumvalue"):
+                key, label = value.get("id", ""), text_of(value.find("name"))
+                self.symbols[key] = Symbol(
+                    key, "enumvalue", label, member.qualified, compound.id, value
+                )
+
+    def _renamed(self, element: Element, compound: Symbol) -> str:
+        """Give a member an id of its own."""
+        identifier = f"{compound.id}_1{element.get('id')}"
+        while identifier in self.symbols:
+            identifier += "_"
+        element.set("id", identifier)
+        for serial, value in enumerate(element.iterchildren("enumvalue")):
+            value.set("id", f"{identifier}_{serial}")
+        return identifier
+
+    def _adopt_unnamed_types(self) -> None:
+        """Show the fields of an unnamed struct or union under the member that has this type."""
+        by_type = {}
+        for compound in self.compounds.values():
+            if compound.kind in CLASSES and _MADE_UP.fullmatch(compound.name):
+                definition = text_of(compound.element.find("sectiondef/memberdef/definition"))
+                key = _UNNAMED_TYPE.search(definition.rpartition("::")[0])
+                by_type[key[0] if key else compound.id] = compound
+        variables = [symbol for symbol in self.symbols.values() if symbol.kind == "variable"]
+        for variable in variables if by_type else ():
+            key = _UNNAMED_TYPE.search(variable.text("type"))
+            if key and (compound := by_type.pop(key[0], None)):
+                self.owners[compound.id] = variable.id
+                self.fields[variable.id] = list(self.members(compound))
+        for variable in variables:
+            if not _MADE_UP.search(variable.scope):
+                self._rescope_fields(variable)
+
+    def _rescope_fields(self, variable: Symbol) -> None:
+        fields = self.fields.get(variable.id, [])
+        for index, old in enumerate(fields):
+            fields[index] = self.symbols[old.id] = replace(old, scope=variable.qualified)
+            self._rescope_fields(fields[index])
+
+    def _merge_typedefs(self) -> None:
+        """Make C's ``typedef struct queue queue;`` one entry with its struct."""
+        tagged = defaultdict(list)
+        for symbol in self.symbols.values():
+            if symbol.kind in CLASSES or symbol.kind == "enum":
+                tagged[symbol.qualified].append(symbol)
+        for typedef in [symbol for symbol in self.symbols.values() if symbol.kind == "typedef"]:
+            for tag in tagged.get(typedef.qualified, [])[:1]:
+                if typedef.text("type").rpartition(" ")[2] in (tag.name, tag.qualified):
+                    self.owners[typedef.id] = tag.id
+                    _move_comment(typedef, tag)
+
+
+def _move_comment(source: Symbol, target: Symbol) -> None:
+    said = {text_of(part) for part in target.element.iterchildren(*DESCRIPTIONS)}
+    details = target.element.find("detaileddescription")
+    for part in source.element.iterchildren(*DESCRIPTIONS):
+        if details is not None and text_of(part) not in said:
+            details.extend(part)
+
+
+def _kind(member: Element) -> str:
+    kind = member.get("kind", "")
+    # Doxygen takes ``friend Other;`` for a variable.
+    if kind == "variable" and text_of(member.find("type")).split()[:1] == ["friend"]:
+        return "friend"
+    return "function" if kind in ("signal", "slot", "prototype") else kind
+
+
+def _scope_and_name(qualified: str) -> tuple[str, str]:
+    *scope, name = tokens.split(tokens.tidy(qualified), "::")
+    return "::".join(scope), name
+
+
+def _parse(path: Path) -> Element:
+    try:
+        return etree.fromstring(path.read_bytes(), _PARSER)
+    except (OSError, etree.XMLSyntaxError) as error:
+        where = Location(path, getattr(error, "lineno", None) or 1)
+        cause = getattr(error, "strerror", None) or getattr(error, "msg", error)
+        message = f"Doxygen's XML cannot be read: {cause}"
+        hint = "it is cut off, nests more than 256 elements, or INPUT_ENCODING is not the headers'"
+        raise StopBuild(Finding(where, "doxygen", message, hint)) from error

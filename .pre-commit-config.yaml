@@ -1,0 +1,22 @@
+# The versions are those of the "lint" group in pyproject.toml.
+repos:
+  - repo: local
+    hooks:
+      - id: ruff-check
+        name: ruff check
+        entry: ruff check --fix --force-exclude
+        language: python
+        additional_dependencies: [ruff==0.17.8]
+        types: [python]
+      - id: ruff-format
+        name: ruff format
+        entry: ruff format --force-exclude
+        language: python
+        additional_dependencies: [ruff==0.17.8]
+        types: [python]
+      - id: clang-format
+        name: clang-format
+        entry: clang-format -i
+        language: python
+        additional_dependencies: [clang-format==23.1.8]
+        files: \.(cu|cuh)$

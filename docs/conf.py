@@ -1,0 +1,41 @@
+"""The site of CUB, cuda.coop and doxproof itself."""
+
+import os
+from importlib.metadata import distribution
+
+# The CUB that is documented is the one that the examples and cuda.coop compile against.
+CCCL = distribution("nvidia-cuda-cccl").locate_file("nvidia/cu13")
+os.environ["CCCL_INCLUDE"] = f"{CCCL}/include/cccl"
+UPSTREAM = "https://github.com/NVIDIA/cccl/blob/v3.5.0"
+
+project = "CUB and cuda.coop"
+html_title = project
+copyright = "the doxproof authors; CUB's reference: NVIDIA Corporation and Duane Merrill"
+
+extensions = ["doxproof", "sphinx.ext.napoleon"]
+myst_enable_extensions = ["colon_fence", "deflist"]
+myst_heading_anchors = 3
+# CUB's comments mean code by single backticks.
+default_role = "literal"
+
+doxproof_doxyfiles = {"cub": "../Doxyfile"}
+doxproof_doxygen = "1.18"
+
+# What CUB's comments name and its wheel does not ship.
+doxproof_path_map = {
+    "../../../cub/examples/block/example_block_scan.cu": "../examples/cub/block_scan.cu",
+    "../../../cub/test/catch2_test_block_scan_api.cu": "../examples/cub/block_scan_api.cu",
+    "../../../cub/": f"{UPSTREAM}/cub/",
+    "cccl:LICENSE": f"{CCCL}/cccl/LICENSE",
+    **{
+        f"../../img/{name}_logo.png": f"img/{name}_logo.svg"
+        for name in ("reduce", "sorting", "warp_reduce", "warp_scan")
+    },
+    **{f"shfl_{way}_logo.png": f"img/shfl_{way}_logo.svg" for way in ("up", "down", "broadcast")},
+}
+
+doxproof_receipts = "../examples/receipts"
+doxproof_libraries = ["nvidia-cuda-cccl"]
+doxproof_include_dirs = ["../cub_headers", os.environ["CCCL_INCLUDE"]]
+doxproof_flags = {"cuda": ["-std=c++17"]}
+doxproof_sanitizer = True

@@ -1,0 +1,72 @@
+"""Bring every example up to date: use its receipt, or run it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from doxproof.examples import verdicts
+from doxproof.examples.model import Example, Status
+from doxproof.examples.settings import Settings
+from doxproof.examples.verdicts import Verdict
+from doxproof.receipts.store import Store
+
+if TYPE_CHECKING:
+    from doxproof.examples.running.runner import Runner
+
+
+def verify(
+    examples: Sequence[Example], settings: Settings, jobs: int | None = None, rerun: bool = False
+) -> list[Verdict]:
+    known = {
+        verdict.example.name: verdict for verdict in verdicts.from_receipts(examples, settings)
+    }
+    due = [v for v in known.values() if v.status is Status.UNVERIFIED or (rerun and v.receipt)]
+    if not due:
+        return list(known.values())
+    # Imported late: with current receipts, nothing of the runner is needed.
+    from concurrent.futures import ThreadPoolExecutor, as_completed
+
+    from doxproof.examples.running.runner import Runner
+
+    runner = Runner(settings)
+    # The slowest go first, so that none is left to run alone at the end.
+    due.sort(key=lambda verdict: verdict.example.language != "cuda")
+    with ThreadPoolExecutor(jobs or _cores()) as pool:
+        try:
+            futures = [pool.submit(run_one, verdict, runner, settings) for verdict in due]
+            for done, future in enumerate(as_completed(futures), 1):
+                verdict = known[future.result().example.name] = future.result()
+                if sys.stderr.isatty():
+                    line = f"[{done}/{len(due)}] {verdict.status}: {verdict.example.name}"
+                    print(line, file=sys.stderr)
+        finally:
+            runner.interrupt.set()
+            pool.shutdown(cancel_futures=True)
+    return list(known.values())
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+
+
+def run_one(before: Verdict, runner: Runner, settings: Settings) -> Verdict:
+    """Run an example, and store its receipt."""
+    example, store = before.example, Store(settings.receipts)
+    outcome = runner.run(example)
+    if outcome.receipt:
+        store.write(outcome.receipt)
+        verdict = verdicts.judge(example, outcome.receipt, reused=False)
+    elif outcome.problem:
+        # A receipt must not vouch for content that has since been seen to fail.
+        if before.receipt:
+            store.remove(example.name)
+        verdict = Verdict(example, Status.FAILED, problems=(outcome.problem,))
+    else:
+        verdict = (
+            before if before.receipt else replace(before, note=outcome.note, files=outcome.files)
+        )
+    return replace(verdict, seconds=outcome.seconds)

@@ -1,0 +1,99 @@
+"""The values that travel from a page's includes to the runner."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from doxproof.findings import Location
+
+# No known finding can excuse a finding of this kind.
+KIND = "example"
+LANGUAGES = {".py": "python", ".cu": "cuda", ".cpp": "c++", ".cc": "c++", ".cxx": "c++", ".c": "c"}
+HEADERS = frozenset({".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp"})
+
+
+class Status(StrEnum):
+    """What is known of an example, from the strongest proof to none."""
+
+    GPU = "gpu"
+    HOST = "host"
+    COMPILED = "compiled"
+    QUOTED = "quoted"
+    UNVERIFIED = "unverified"
+    FAILED = "failed"
+
+
+class Mode(StrEnum):
+    """What is asked of an example, from the most to the least."""
+
+    RUN = "run"
+    COMPILE_ONLY = "compile-only"
+    MUST_NOT_COMPILE = "must-not-compile"
+    QUOTED = "quoted"
+
+
+@dataclass(frozen=True)
+class Demand:
+    """What an include asks of its file. Anything less than a run has a reason that readers see."""
+
+    mode: Mode = Mode.RUN
+    reason: str = ""
+    # Text that the compiler's refusal must contain.
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Doctest:
+    """A block of ``>>>`` lines, or the content of one of sphinx.ext.doctest's directives."""
+
+    directive: str
+    code: str
+    groups: tuple[str, ...]
+    options: tuple[tuple[int, bool], ...] = ()
+    skip_if: str = ""
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """Lines of a file, and the place that shows them."""
+
+    path: Path
+    lines: tuple[int, ...]
+    included_at: Location
+    demand: Demand = Demand()
+    doctest: Doctest | None = None
+    # The dotted name of the object, for a doctest in a docstring.
+    owner: str = ""
+    # It shows what the example printed, and none of its lines.
+    is_output: bool = False
+
+
+@dataclass(frozen=True)
+class Example:
+    """A program that snippets are cut from, or the doctests of one page or docstring."""
+
+    path: Path
+    # The path from the project's root, followed by "@" and the owner for a docstring.
+    name: str
+    demand: Demand
+    snippets: tuple[Snippet, ...]
+
+    @property
+    def language(self) -> str:
+        return "doctest" if self.snippets[0].doctest else LANGUAGES[self.path.suffix.lower()]
+
+    @property
+    def places(self) -> list[Location]:
+        """Every place that shows a part of the example."""
+        return sorted({snippet.included_at for snippet in self.snippets})
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why an example does not pass, at its failing line."""
+
+    location: Location
+    message: str
+    output: str = ""

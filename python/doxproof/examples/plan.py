@@ -1,0 +1,93 @@
+"""The list of examples that one machine writes and another runs, with no Sphinx or Doxygen."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from doxproof.examples.model import Demand, Doctest, Example, Mode, Snippet
+from doxproof.examples.project import Project
+from doxproof.examples.settings import Settings
+from doxproof.findings import Location, UsageError
+
+FORMAT_VERSION = 1
+_FORMAT = "doxproof-plan"
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    # Those that had no current receipt come first, so that shards get even shares of them.
+    examples: Sequence[Example]
+
+    def write(self, path: Path) -> None:
+        project = self.settings.project
+        values = self.settings.values()
+        # Doctests are code, and globs and pins hold no paths of this machine.
+        values |= {
+            key: _mapped(values[key], project.portable) for key in values.keys() - {"doctest"}
+        }
+        data = {
+            _FORMAT: FORMAT_VERSION,
+            "docs": project.name(self.settings.docs),
+            "settings": values,
+            "examples": [asdict(example) for example in self.examples],
+        }
+        text = json.dumps(
+            data, indent=1, sort_keys=False, default=lambda p: project.portable(str(p))
+        )
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text + "\n", encoding="utf-8")
+        except OSError as error:
+            raise UsageError(f"cannot write {path}: {error.strerror}") from error
+
+    @classmethod
+    def read(cls, path: Path, project: Project) -> Plan:
+        try:
+            data = json.loads(path.read_bytes())
+            if data[_FORMAT] != FORMAT_VERSION:
+                raise UsageError(
+                    f"another version of doxproof wrote {path}; list the examples again"
+                )
+            docs = (project.root / data["docs"]).resolve()
+            values = _mapped(data["settings"], project.local) | {
+                "doctest": data["settings"]["doctest"]
+            }
+            examples = [_example(entry, project) for entry in data["examples"]]
+        except OSError as error:
+            raise UsageError(f"cannot read {path}: {error.strerror}") from error
+        except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
+            raise UsageError(
+                f"{path} is not a plan; write one with: doxproof list -o FILE"
+            ) from error
+        if not docs.is_dir():
+            raise UsageError(f"{path} is for a project with {data['docs']}/; run it from that one")
+        return cls(Settings.read(values, docs, project), examples)
+
+
+def _mapped(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, Mapping):
+        return {change(key): _mapped(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_mapped(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def _example(data: dict[str, Any], project: Project) -> Example:
+    snippets = tuple(_snippet(snippet, project) for snippet in data["snippets"])
+    return Example(Path(project.local(data["path"])), data["name"], _demand(data), snippets)
+
+
+def _snippet(data: dict[str, Any], project: Project) -> Snippet:
+    at = Location(Path(project.local(data["included_at"]["path"])), data["included_at"]["line"])
+    doctest = Doctest(**data["doctest"]) if data["doctest"] else None
+    path = Path(project.local(data["path"]))
+    return Snippet(path, tuple(data["lines"]), at, _demand(data), doctest, data["owner"])
+
+
+def _demand(data: dict[str, Any]) -> Demand:
+    return replace(Demand(**data["demand"]), mode=Mode(data["demand"]["mode"]))

@@ -1,0 +1,59 @@
+"""List the project's files that a job read, also those that it read from an installed copy."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from doxproof.examples.project import Project
+from doxproof.examples.running.copies import Copies
+from doxproof.examples.running.job import Job
+
+_PROBE = Path(__file__).resolve().parent / "probe"
+_SYSTEM = ("/proc/", "/sys/", "/usr/include/", "/usr/lib/gcc/")
+
+
+def inputs(job: Job, copies: Copies) -> set[Path]:
+    """Return the files. Raise ``Failure`` if the run did not see them as they are now."""
+    project = job.settings.project
+    written = {_place(project, name) for run in job.finished for name in run.events["write"]}
+    found = set(job.settings.files(job.rule.depends))
+    for path in sorted({_place(project, name) for name in _read(job)}):
+        if not path.is_file() or path.is_relative_to(job.scratch) or _is_bookkeeping(path):
+            continue
+        if project.owns(path):
+            if path not in written and path.stat().st_ctime_ns > job.started_ns:
+                raise job.failure(f"{project.name(path)} changed while the example ran")
+            found.add(path)
+        elif original := copies.original(job, _source_of(path)):
+            found.add(original)
+    return found
+
+
+def _read(job: Job) -> set[str]:
+    """A file that one step wrote is no input of a later step."""
+    names, written = set[str](), set[str]()
+    for run in job.finished:
+        names |= {name for name in run.events["read"] if name not in written}
+        written.update(run.events["write"])
+    return {name for name in names if not name.startswith(_SYSTEM)}
+
+
+def _place(project: Project, name: str) -> Path:
+    """Keep the name of a link inside the project, so that pointing it elsewhere counts."""
+    plain, real = Path(os.path.normpath(name)), Path(os.path.realpath(name))
+    return plain if project.owns(plain) and plain.resolve() == real else real
+
+
+def _is_bookkeeping(path: Path) -> bool:
+    """Python reads packages' metadata in any example, and the probe with its parent packages."""
+    source = _source_of(path)
+    opens_probe = source.name == "__init__.py" and source.parent in _PROBE.parents[:3]
+    is_metadata = path.parent.suffix in (".egg-info", ".dist-info")
+    return opens_probe or is_metadata or source.is_relative_to(_PROBE)
+
+
+def _source_of(path: Path) -> Path:
+    if path.parent.name != "__pycache__":
+        return path
+    return path.parent.parent / f"{path.name.partition('.')[0]}.py"

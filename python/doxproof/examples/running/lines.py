@@ -1,0 +1,104 @@
+"""Tell which lines of an example ran, and at which one it failed."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from doxproof.examples.running import tools
+from doxproof.examples.running.job import Job
+from doxproof.examples.running.processes import Finished
+from doxproof.examples.running.programs import Program
+from doxproof.examples.source import outline
+from doxproof.examples.source.outline import Space
+
+Lines = tuple[frozenset[int], frozenset[int]]
+
+
+def measuring(job: Job) -> dict[str, str]:
+    """Return the variables that turn on coverage.py in the example's interpreters."""
+    if job.example.language != "python":
+        return {}
+    data_file = str(job.scratch / "coverage")
+    return {"DOXPROOF_COVERAGE": data_file, "DOXPROOF_EXAMPLE": str(job.example.path)}
+
+
+def measured(job: Job) -> Lines | None:
+    """Return the lines that ran and the ones that were missed, or None if nothing counted them."""
+    if job.example.language == "doctest":
+        return None
+    return _python(job) if job.example.language == "python" else _native(job)
+
+
+def failing(job: Job, program: Program, run: Finished) -> int | None:
+    name = re.escape(str(job.example.path))
+    # Python's tracebacks end with the innermost frame, and faulthandler's begin with it.
+    if frames := re.findall(rf'File "{name}", line (\d+)(,?)', run.output):
+        return int(frames[-1 if frames[-1][1] else 0][0])
+    if found := re.search(rf"{re.escape(job.example.path.name)}:(\d+)", run.output):
+        return int(found[1])
+    return _line_on_stack(job, program, run) or _line_that_gave_up(job)
+
+
+def _python(job: Job) -> Lines | None:
+    from coverage import CoverageData
+
+    ran: set[int] = set()
+    for file in job.scratch.glob("coverage.*"):
+        data = CoverageData(str(file))
+        data.read()
+        ran.update(data.lines(str(job.example.path)) or ())
+        data.close()
+    if (
+        not ran
+        and job.rule.command
+        and str(job.example.path) not in job.finished[-1].events["read"]
+    ):
+        return None
+    statements = (s for function in outline(job.example.path) for s in function.statements)
+    missed = (s.lines[0] for s in statements if s.acts and ran.isdisjoint(s.lines))
+    return frozenset(ran - {0}), frozenset(missed)
+
+
+def _native(job: Job) -> Lines | None:
+    notes = sorted(map(str, (job.scratch / "build").rglob("*.gcno")))
+    if not notes:
+        return None
+    command = [*tools.gcov(job.example.language), "--stdout", *notes]
+    done = subprocess.run(
+        command, cwd=job.scratch, capture_output=True, text=True, errors="replace"
+    )
+    ran, missed = set[int](), set[int]()
+    listings = re.split(r"^ *-: *0:Source:(.*)$", done.stdout, flags=re.MULTILINE)[1:]
+    for source, listing in zip(listings[::2], listings[1::2], strict=True):
+        if Path(job.settings.project.root, source).resolve() == job.example.path:
+            for count, line in re.findall(
+                r"^ *(\d+|#####|=====)\*?: *(\d+):", listing, re.MULTILINE
+            ):
+                (ran if count.isdigit() else missed).add(int(line))
+    if job.rule.command and not ran | missed:
+        return None
+    return frozenset(ran), frozenset(missed - ran)
+
+
+def _line_on_stack(job: Job, program: Program, run: Finished) -> int | None:
+    if not (program.binary and run.events["stack"] and shutil.which("addr2line")):
+        return None
+    command = ["addr2line", "-i", "-e", str(program.binary), *run.events["stack"][0].split()]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    lines = map(int, re.findall(rf"^{re.escape(str(job.example.path))}:(\d+)", done.stdout, re.M))
+    # nvcc gives a kernel's launch stub the lines of the kernel; the launch is one frame further.
+    stubs = {n for f in outline(job.example.path) if f.space is Space.KERNEL for n in f.lines}
+    return next((line for line in lines if line not in stubs), None)
+
+
+def _line_that_gave_up(job: Job) -> int | None:
+    """Return the "return 1" or "sys.exit(1)" that ran, or else the last line that did."""
+    ran, _ = measured(job) or (frozenset(), None)
+    if not ran:
+        return None
+    statements = [s for function in outline(job.example.path) for s in function.statements]
+    done = [s for s in statements if s.acts and not ran.isdisjoint(s.lines)]
+    return max((s.lines[0] for s in [s for s in done if s.gives_up] or done), default=None)

@@ -1,0 +1,28 @@
+// The observer: a library that is preloaded into an example, its compiler and their children.
+// It appends what they do to the file that DOXPROOF_EVENTS names; events.py reads that.
+#pragma once
+
+#define EXPORT __attribute__((visibility("default")))
+
+// Declares a replacement for a function of the C library, clear of that function's own prototype.
+#define REPLACES(name) __asm__(#name) EXPORT
+
+// The definition that a replacement hides.
+#define NEXT(name)                           \
+  ({                                         \
+    static void* next;                       \
+    if (!next) next = find(RTLD_NEXT, name); \
+    next;                                    \
+  })
+
+// The C library's dlsym.
+void* find(void* library, const char* name);
+
+// Appends one event. It keeps errno, and is safe in a signal handler and after vfork.
+void note(const char* kind, const char* value);
+
+// Notes the addresses of the program's own frames on the stack.
+void note_stack(void);
+
+// Waits for the GPU, and notes any fault that the program left unchecked.
+void settle(void);

@@ -1,0 +1,1 @@
+"""This folder goes on an example's PYTHONPATH, so it holds nothing else."""

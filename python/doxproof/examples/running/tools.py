@@ -1,0 +1,119 @@
+"""Find the compilers and the other programs that examples need, and build the observer."""
+
+from __future__ import annotations
+
+import functools
+import os
+import platform
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+
+from doxproof.digests import digest, file_digest
+from doxproof.findings import UsageError
+
+_HOST_COMPILERS = {"c": ("CC", "cc", "gcc"), "c++": ("CXX", "c++", "g++")}
+_WHEELS = "nvidia-cuda-nvcc nvidia-cuda-runtime nvidia-cuda-cccl"
+
+
+def compiler(language: str) -> list[str]:
+    if language == "cuda":
+        nvcc = _toolkit_program("nvcc", f"install the CUDA Toolkit, or: pip install {_WHEELS}")
+        # In the wheels, the libraries are not in the folder that nvcc's own profile names.
+        libraries = nvcc.parent.parent / "lib"
+        return [str(nvcc), *[f"-L{libraries}"] * (libraries / "libcudart_static.a").exists()]
+    variable, *names = _HOST_COMPILERS[language]
+    words = shlex.split(os.environ.get(variable, ""))
+    found = next(filter(None, map(shutil.which, words[:1] or names)), None)
+    if not found:
+        raise UsageError(f"running examples needs a {language.upper()} compiler; set {variable}")
+    return [found, *words[1:]]
+
+
+def sanitizer() -> Path:
+    advice = "install the CUDA Toolkit, or: pip install nvidia-cuda-sanitizer-api"
+    return _toolkit_program("compute-sanitizer", advice)
+
+
+@functools.cache
+def gcov(language: str) -> list[str]:
+    """Return the gcov that belongs to the host compiler: no other reads its counts."""
+    host = (os.environ.get("NVCC_CCBIN") or "gcc") if language == "cuda" else compiler(language)[-1]
+    real = Path(shutil.which(host) or host).resolve()
+    name, clang = re.subn(r"clang(\+\+)?", "llvm-cov", real.name)
+    name = name if clang else re.sub(r"gcc|g\+\+|c\+\+|cc", "gcov", name)
+    candidates = [str(real.with_name(name))] * (name != real.name)
+    found = next(
+        filter(None, map(shutil.which, [*candidates, "llvm-cov" if clang else "gcov"])), None
+    )
+    if not found:
+        raise UsageError(f"examples in {language} need the gcov or llvm-cov of {real}")
+    return [found, *["gcov"] * clang]
+
+
+@functools.cache
+def version(program: str) -> str:
+    """Return a compiler's name and version, such as "nvcc 13.0.88"."""
+    text = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+    number = re.search(r"(?<![\w.-])V?(\d+\.\d+\.\d+)", text)
+    return f"{Path(program).name} {number[1] if number else ''}".strip()
+
+
+@functools.cache
+def observer() -> Path:
+    """Return the library that is preloaded into examples. It is compiled once for each machine."""
+    if sys.platform != "linux" or platform.libc_ver()[0] != "glibc":
+        raise UsageError("running examples needs Linux with glibc; elsewhere, bring their receipts")
+    folder = Path(__file__).with_name("observer")
+    hashes = [file_digest(path) for path in sorted(folder.iterdir())]
+    name = f"libdoxproof-{digest(hashes, platform.machine(), platform.libc_ver())}.so"
+    library = _cache() / name
+    with FileLock(f"{library}.lock"):
+        if not library.exists():
+            draft = library.with_suffix(".tmp")
+            # -O2 makes the tail call that dlsym's replacement depends on.
+            flags = ["-O2", "-shared", "-fPIC", "-fvisibility=hidden", "-Wl,-Bsymbolic"]
+            flags += ["-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-pthread"]
+            command = [
+                *compiler("c"),
+                *flags,
+                *map(str, folder.glob("*.c")),
+                "-ldl",
+                "-o",
+                str(draft),
+            ]
+            done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+            if done.returncode:
+                raise UsageError(f"{command[0]} cannot build doxproof's observer:\n{done.stderr}")
+            draft.replace(library)
+    return library
+
+
+def _cache() -> Path:
+    folder = platformdirs.user_cache_path("doxproof") / "observer"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        # A container may run as a user who has no home.
+        return Path(tempfile.mkdtemp(prefix="doxproof-"))
+    return folder
+
+
+def _toolkit_program(name: str, advice: str) -> Path:
+    """Look on PATH, in CUDA_HOME, and then in NVIDIA's wheels."""
+    homes = [Path(os.environ[key]) for key in ("CUDA_HOME", "CUDA_PATH") if os.environ.get(key)]
+    wheels = (
+        home for entry in sys.path for home in sorted(Path(entry).glob("nvidia/cu[0-9]*"))[::-1]
+    )
+    folders = [*os.get_exec_path(), *(str(Path(home, "bin")) for home in (*homes, *wheels))]
+    found = shutil.which(name, path=os.pathsep.join(folders))
+    if not found:
+        raise UsageError(f"{name} is not on PATH, in CUDA_HOME or in this environment; {advice}")
+    return Path(found).absolute()

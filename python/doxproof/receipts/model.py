@@ -1,0 +1,29 @@
+"""What a receipt holds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from doxproof.examples.model import Status
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """The record of a run that ended well. What it proves of a snippet is judged from it later."""
+
+    example: str
+    status: Status
+    fingerprint: str
+    # Each project file that was read, with the hashes of its code and of its whole text.
+    files: Mapping[str, str]
+    # The GPU, driver, CUDA version and compiler. They stand beside the fingerprint, not in it.
+    machine: Mapping[str, str] = field(default_factory=dict)
+    # The example's host lines that ran, or None where nothing could tell; and those that did not.
+    ran: frozenset[int] | None = None
+    missed: frozenset[int] = frozenset()
+    # Each launched kernel's qualified name, with the number of its overloads and instances.
+    kernels: Mapping[str, int] = field(default_factory=dict)
+    sanitizers: tuple[str, ...] = ()
+    unobserved: tuple[str, ...] = ()
+    output: str = ""

@@ -1,0 +1,209 @@
+"""The directives that show a part of a file, or what it printed, and so make it an example."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx.directives.code import LiteralInclude, LiteralIncludeReader
+from sphinx.errors import PycodeError
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.logging import suppress_logging
+
+from doxproof.examples.model import LANGUAGES, Demand, Mode, Snippet
+from doxproof.findings import Finding, Location
+from doxproof.findings.model import shown_path
+from doxproof.paths import Upstream
+from doxproof.sphinxext import origins
+from doxproof.sphinxext.examples.labels import label_for
+from doxproof.sphinxext.examples.site import LINKS, UpstreamLink
+from doxproof.sphinxext.findings import report
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+    from sphinx.util.typing import OptionSpec
+
+_OPT_OUTS = [mode for mode in Mode if mode is not Mode.RUN]
+_FRAGMENTS = frozenset({".rst", ".md", ".txt", ".inc", ".in"})
+
+
+class _Mistake(Exception):
+    """An include that cannot be shown: a message, and perhaps a hint."""
+
+
+def install(app: Sphinx) -> None:
+    app.add_directive("literalinclude", Include, override=True)
+    app.add_directive("example-output", Output)
+
+
+def snippet_nodes(
+    env: BuildEnvironment, path: Path, lines: Sequence[int], included_at: Location, language: str
+) -> list[nodes.Node]:
+    """Show and register lines of a file, the first being 1, as ``literalinclude`` does."""
+    env.note_dependency(path)
+    source = path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
+    text = textwrap.dedent("\n".join(source[n - 1] for n in lines if n <= len(source))).strip("\n")
+    block = nodes.literal_block(text, text, language=language, force=True, source=str(path))
+    return [block, label_for(env, Snippet(path, tuple(lines), included_at))]
+
+
+class Include(LiteralInclude):
+    """Sphinx's directive, with paths that count from the file in which it is written."""
+
+    option_spec: ClassVar[OptionSpec] = {
+        **LiteralInclude.option_spec,
+        **dict.fromkeys([*(mode.value for mode in _OPT_OUTS), "error"], directives.unchanged),
+    }
+
+    def run(self) -> list[nodes.Node]:
+        at, written = _place(self), self.arguments[0]
+        target = _find(self.env, written, at)
+        if isinstance(target, Upstream):
+            return [self._link(target, at)]
+        options = dict(self.options)
+        try:
+            if "diff" in options:
+                options["diff"] = _existing(_find(self.env, options["diff"], at), options["diff"])
+                self.options["diff"] = self._for_sphinx(options["diff"])
+            lines = _shown_lines(_existing(target, written), written, options, self.config)
+            snippet = Snippet(target, lines, at, self._demand())
+        except _Mistake as mistake:
+            report(Finding(at, "snippet", *mistake.args))
+            return []
+        if self.options.get("caption") == "":
+            self.options["caption"] = written
+        self.arguments = [self._for_sphinx(target)]
+        return [*super().run(), label_for(self.env, snippet)]
+
+    def _for_sphinx(self, path: Path) -> str:
+        return "/" + os.path.relpath(path, self.env.srcdir)
+
+    def _demand(self) -> Demand:
+        modes = [mode for mode in _OPT_OUTS if mode in self.options]
+        if len(modes) > 1:
+            raise _Mistake(f":{modes[0]}: and :{modes[1]}: exclude each other")
+        if "error" in self.options and modes != [Mode.MUST_NOT_COMPILE]:
+            raise _Mistake(":error: belongs with :must-not-compile:")
+        if not modes:
+            return Demand()
+        if not (reason := " ".join(self.options[modes[0]].split())):
+            raise _Mistake(f":{modes[0]}: needs a reason, which readers will see")
+        return Demand(modes[0], reason, self.options.get("error", ""))
+
+    def _link(self, target: Upstream, at: Location) -> nodes.Node:
+        marker = next(filter(None, map(self.options.get, ("start-after", "start-at"))), "")
+        LINKS.add(self.env, UpstreamLink(at, target.url, marker))
+        name = PurePosixPath(self.arguments[0]).name
+        text = nodes.paragraph("", "This example is not run here. See ")
+        text += nodes.reference("", name, refuri=target.url)
+        text += nodes.Text(" upstream, at " if marker else " upstream")
+        text += [*[nodes.literal(marker, marker)] * bool(marker), nodes.Text(".")]
+        box = nodes.container("", text, classes=["doxproof-upstream"])
+        self.add_name(box)
+        return box
+
+
+class Output(SphinxDirective):
+    """Shows what an example printed, from its receipt."""
+
+    required_arguments = 1
+    final_argument_whitespace = True
+
+    def run(self) -> list[nodes.Node]:
+        at, written = _place(self), self.arguments[0]
+        try:
+            path = _existing(_find(self.env, written, at), written)
+            if path.suffix.lower() not in LANGUAGES:
+                raise _Mistake(f"{written} is not a program, so it has no output")
+        except _Mistake as mistake:
+            report(Finding(at, "snippet", *mistake.args))
+            return []
+        return [label_for(self.env, Snippet(path, (), at, is_output=True))]
+
+
+def _place(directive: SphinxDirective) -> Location:
+    return origins.locate(directive.env, *directive.get_source_info())
+
+
+def _find(env: BuildEnvironment, written: str, at: Location) -> Path | Upstream:
+    """In text that a page includes, a path counts from the page first, as it does in Sphinx."""
+    is_fragment = at.path.suffix.lower() in _FRAGMENTS
+    writers = [Location(Path(env.doc2path(env.docname)))] * is_fragment + [at]
+    targets = [origins.resolve(env, written, writer) for writer in writers]
+    for target in targets:
+        if isinstance(target, Upstream):
+            return target
+        env.note_dependency(target)
+        if target.exists():
+            return target
+    return targets[0]
+
+
+def _existing(target: Path | Upstream, written: str) -> Path:
+    if isinstance(target, Upstream):
+        raise _Mistake(f"{written} is a link to upstream, and not a file here")
+    if target.is_file():
+        return target
+    names = [path.name for path in target.parent.glob("*")]
+    near = [f"nearest file: {name}" for name in difflib.get_close_matches(target.name, names, 1)]
+    raise _Mistake(
+        f"no such file: {written}", "\n".join([f"looked for {shown_path(target)}", *near])
+    )
+
+
+class _Line(str):
+    """A line that keeps its number through Sphinx's filters."""
+
+    number = 0
+
+
+def _shown_lines(path: Path, written: str, options: dict[str, Any], config: Any) -> tuple[int, ...]:
+    try:
+        reader = LiteralIncludeReader(path, options, config)
+        lines: list[str] = _numbered(reader.read_file(path))
+        whole = lines
+        if "diff" in options:
+            matcher = difflib.SequenceMatcher(None, reader.read_file(options["diff"]), lines)
+            changes = (change for change in matcher.get_opcodes() if change[0] != "equal")
+            lines = [line for *_, first, last in changes for line in lines[first:last]]
+        # The directive itself goes through these again, and warns then.
+        with suppress_logging():
+            for step in (reader.pyobject_filter, reader.start_filter, reader.end_filter):
+                try:
+                    lines = step(lines)
+                except ValueError as error:
+                    raise _missing_marker(str(error), path, written, whole) from error
+            lines = reader.lines_filter(lines)
+    except (OSError, ValueError, PycodeError) as error:
+        raise _Mistake(str(error).replace(str(path), written)) from error
+    return tuple(sorted({line.number for line in lines if isinstance(line, _Line)}))
+
+
+def _numbered(texts: list[str]) -> list[str]:
+    lines, number = [], 1
+    for text in texts:
+        lines.append(line := _Line(text))
+        line.number = number
+        # Sphinx also breaks lines at form feeds, and compilers do not.
+        number += text.endswith("\n")
+    return list(lines)
+
+
+def _missing_marker(error: str, path: Path, written: str, lines: list[str]) -> _Mistake:
+    _, is_marker, marker = error.partition(" pattern not found: ")
+    if not is_marker:
+        return _Mistake(error.replace(str(path), written))
+    texts = [line.strip().strip("/#*!< ") for line in lines]
+    hints = [
+        f'nearest marker: "{near}" ({Location(path, texts.index(near) + 1)})'
+        for near in difflib.get_close_matches(marker, texts, 1)
+    ]
+    where = " after the snippet's start" if any(marker in line for line in lines) else ""
+    return _Mistake(f'no line in {written}{where} has "{marker}"', "".join(hints))

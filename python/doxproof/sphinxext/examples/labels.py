@@ -1,0 +1,106 @@
+"""Say under each snippet where it ran. A document holds a placeholder until it is written."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from docutils import nodes
+from sphinx.transforms.post_transforms import SphinxPostTransform
+
+from doxproof.examples.catalog import example_name, with_rule
+from doxproof.examples.model import Mode, Snippet, Status
+from doxproof.examples.verdicts import Verdict
+from doxproof.sphinxext.examples.site import SNIPPETS, Judged, judged_of
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.environment import BuildEnvironment
+
+_NOT_RUN = {
+    Mode.COMPILE_ONLY: "Compiled, but not run",
+    Mode.MUST_NOT_COMPILE: "Does not compile, as intended",
+    Mode.QUOTED: "Quoted, and not run",
+}
+_UNPROVEN = {
+    Status.UNVERIFIED: "Unverified: there is no record of this code running as it stands.",
+    Status.FAILED: "Failed: this code does not pass its check.",
+}
+
+
+class Placeholder(nodes.General, nodes.Element):
+    """Stands for the label of ``node["snippet"]``, and for the output that it shows."""
+
+
+@dataclass(frozen=True)
+class _Label:
+    status: Status
+    text: str
+    output: str | None = None
+
+
+def install(app: Sphinx) -> None:
+    app.add_post_transform(_Fill)
+    app.connect("doxproof-page-inputs", _page_inputs)
+
+
+def label_for(env: BuildEnvironment, snippet: Snippet) -> nodes.Node:
+    """Register a snippet, and return the node to put below it."""
+    SNIPPETS.add(env, snippet)
+    return Placeholder(snippet=snippet)
+
+
+class _Fill(SphinxPostTransform):
+    default_priority = 50
+
+    def run(self, **_: Any) -> None:
+        for node in list(self.document.findall(Placeholder)):
+            label = _label(node["snippet"], judged_of(self.env._app))
+            node.replace_self(_nodes(label) if label else [])
+
+
+def _page_inputs(app: Sphinx, docname: str) -> list[_Label | None]:
+    return [_label(snippet, judged_of(app)) for snippet in SNIPPETS.of(app.env, docname)]
+
+
+def _nodes(label: _Label) -> list[nodes.Node]:
+    classes = ["doxproof-receipt", f"doxproof-{label.status}"]
+    # A reason or a GPU's name is text, so it takes no markup.
+    result: list[nodes.Node] = [nodes.paragraph("", label.text, classes=classes)]
+    if label.output is not None:
+        block = nodes.literal_block(label.output, label.output, language="none")
+        block["classes"].append("doxproof-output")
+        result.insert(0, block)
+    return result
+
+
+def _label(shown: Snippet, judged: Judged) -> _Label | None:
+    snippet = with_rule(shown, judged.settings)
+    header = judged.headers.get(snippet)
+    verdict = judged.examples.get(example_name(snippet, judged.settings))
+    if not (subject := header or verdict):
+        return None
+    mode, status = snippet.demand.mode, subject.status
+    if mode is not Mode.QUOTED and status in _UNPROVEN:
+        return _Label(status, _UNPROVEN[status])
+    if mode is not Mode.RUN:
+        status = Status.QUOTED if mode is Mode.QUOTED else Status.COMPILED
+        return _Label(status, f"{_NOT_RUN[mode]}: {snippet.demand.reason}")
+    if header and header.through:
+        fact = f"which ran {_where(header.through)}" if status is not Status.COMPILED else ""
+        return _Label(
+            status, f"Compiled into {header.through.example.name}, {fact or 'which was not run'}."
+        )
+    assert verdict and verdict.receipt
+    text = f"Ran {_where(verdict)}."
+    if verdict.receipt.unobserved:
+        text += f" Not observed: {'; '.join(verdict.receipt.unobserved)}."
+    return _Label(status, text, verdict.receipt.output if snippet.is_output else None)
+
+
+def _where(verdict: Verdict) -> str:
+    receipt = verdict.receipt
+    if not receipt or receipt.status is not Status.GPU:
+        return "on the host"
+    checked = f", clean under {' and '.join(receipt.sanitizers)}" if receipt.sanitizers else ""
+    return f"on {receipt.machine['gpu']} with CUDA {receipt.machine['cuda']}{checked}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from doxproof.doxygen.aliases import AliasError, Aliases
@@ -24,12 +24,14 @@ _QUOTED = (
     ),
     (r"unknown command '[@\\](\w+)'", r"[@\\]{}\b"),
     (r"(?:reference|link) to '(.+?)'", r"(?:[@\\]\w+\s+|#|::){}"),
+    (r"non-existing group '(\w+)'", r"[@\\]ingroup\b.*\b{}"),
+    (r"found documented (return) type", r"[@\\](?:{}|returns|result\b)"),
     (r"request to '(.+?)'", "{}"),
     (r"(?:file|tag|of) '?<?([^'\s>]+)>?'? (?:is |was )?(?:not )?found", "{}"),
 )
 
 
-def findings(printed: str, settings: Settings) -> Iterator[Finding]:
+def findings(printed: str, settings: Settings, headers: Mapping[Path, bytes]) -> Iterator[Finding]:
     """Yield a finding for each warning or error; further lines belong to the one before."""
     starts = list(_START.finditer(printed))
     if head := printed[: starts[0].start() if starts else None].strip():
@@ -38,7 +40,10 @@ def findings(printed: str, settings: Settings) -> Iterator[Finding]:
     for start, following in zip(starts, [*starts[1:], None], strict=False):
         text = printed[start.end() : following.start() if following else None]
         path, line = start[1] or start[3], start[2] or start[4]
-        yield _finding(path, line, " ".join(text.split()), settings, aliases)
+        message = " ".join(text.split())
+        if path and path[0] in "<[" and (found := _searched(path.strip("<>"), message, headers)):
+            path, line = str(found.path), str(found.line)
+        yield _finding(path, line, message, settings, aliases)
 
 
 def _finding(
@@ -67,7 +72,27 @@ def _finding(
 
 def _exact(reported: Location, message: str) -> Location:
     """Doxygen often names a comment's first line, or the declaration below it."""
+    pattern = _as_written(message)
+    return in_comment(reported, pattern) if pattern else reported
+
+
+def _searched(symbol: str, message: str, headers: Mapping[Path, bytes]) -> Location | None:
+    """Find the comment for which Doxygen names no file, only its symbol or "[generated]"."""
+    written = re.compile(_as_written(message).encode() or rb"(?!)")
+    places = [
+        (symbol.encode() not in content[match.end() : match.end() + 3000], path, match.start())
+        for path, content in headers.items()
+        for match in written.finditer(content)
+    ]
+    if not places:
+        return None
+    _, path, start = min(places)
+    return Location(path, headers[path].count(b"\n", 0, start) + 1)
+
+
+def _as_written(message: str) -> str:
+    """Return a pattern for what the message quotes, as it looks in the comment."""
     for quoted, written in _QUOTED:
         if match := re.search(quoted, message):
-            return in_comment(reported, written.format(re.escape(match[1]) + r"(?!\w)"))
-    return reported
+            return written.format(re.escape(match[1]) + r"(?!\w)")
+    return ""

@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from doxproof.doxygen.settings import Settings
 from doxproof.findings import Finding, Location
@@ -24,6 +25,15 @@ _BLOCK_COMMAND = re.compile(r"\r?\n[ \t]*(?://[/!]|\*)?[ \t]*[@\\](?:t?param|ret
 _LITERAL = r"[@\\](code|verbatim|dot|\w+only)\b.*?[@\\]end\1|~~~.*?~~~|[@\\]f[$\[{].*?[@\\]f[$\]}]"
 # A span of code, an escaped backtick, an old-style `quotation', or a backtick that is left over.
 _BACKTICKS = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|\\`|`[^`\n]*'|(`+)", re.S)
+
+
+class _Edit(NamedTuple):
+    at: int
+    length: int
+    replacement: str
+    fault: str = ""
+    # Where the author slipped, if that is not where the text is mended.
+    fault_at: int = 0
 
 
 @dataclass
@@ -50,27 +60,32 @@ class Mender:
         self._close = f" @{closing[0]}"
         self._rst = re.compile(rf"[@\\](?:({'|'.join(opening)})|{'|'.join(closing)})(?![\w-])")
         self._literal = re.compile(_LITERAL, re.S)
+        self._is_utf8 = settings.text("INPUT_ENCODING").upper() == "UTF-8" and not settings.items(
+            "INPUT_FILE_ENCODING"
+        )
         self._markdown = settings.flag("MARKDOWN_SUPPORT")
 
     def mend(self, path: Path, content: bytes) -> Mended | None:
         """Return None for a header that Doxygen can take as it is."""
         # One character a byte: the slips are ASCII, and the rest goes back unchanged.
         text, mended = content.decode("latin-1"), Mended()
-        edits = list(self._edits(text)) if "`" in text or self._rst.search(text) else []
-        for start, end, replacement, fault in reversed(edits):
+        edits = sorted(self._edits(text))
+        for at, length, replacement, fault, fault_at in reversed(edits):
             if fault:
-                where = Location(path.resolve(), text.count("\n", 0, fault[0]) + 1)
-                mended.findings.append(Finding(where, "comment", fault[1]))
-            text = text[:start] + replacement + text[end:]
+                where = Location(path.resolve(), text.count("\n", 0, fault_at or at) + 1)
+                mended.findings.append(Finding(where, "comment", fault))
+            text = text[:at] + replacement + text[at + length :]
         mended.content = text.encode("latin-1")
         return mended if edits else None
 
-    def _edits(self, text: str) -> Iterator[tuple[int, int, str, tuple[int, str] | None]]:
+    def _edits(self, text: str) -> Iterator[_Edit]:
         opened = None
         for comment in _COMMENT.finditer(text):
             if not comment[0].startswith(("///", "//!", "/**", "/*!")):
                 continue
             start, end = comment.span()
+            if self._is_utf8 and not comment[0].isascii():
+                yield from _undecodable(comment)
             prose = []
             for mark in self._rst.finditer(text, start, end):
                 if opened is None:
@@ -81,24 +96,34 @@ class Mender:
                 yield from self._stray_backtick(text, prose)
             if opened and comment[0][1] == "/" and (gap := _GOES_ON.match(text, end)):
                 # An empty line in the rst: give it a comment mark, so that it is one comment.
-                yield (
-                    end,
-                    gap.start(1),
-                    re.sub(r"\n(?=\s)", f"\n{comment[0][:3]}", text[end : gap.start(1)]),
-                    None,
-                )
+                blank = text[end : gap.start(1)]
+                yield _Edit(end, len(blank), re.sub(r"\n(?=\s)", f"\n{comment[0][:3]}", blank))
             elif opened:
                 command = _BLOCK_COMMAND.search(text, opened.end(), end)
                 at = command.start() if command else len(text[:end].removesuffix("*/").rstrip())
-                yield at, at, self._close, (opened.start(), f"{opened[0]} is never closed")
+                yield _Edit(at, 0, self._close, f"{opened[0]} is never closed", opened.start())
                 opened = None
 
-    def _stray_backtick(
-        self, text: str, prose: list[tuple[int, int]]
-    ) -> Iterator[tuple[int, int, str, tuple[int, str]]]:
+    def _stray_backtick(self, text: str, prose: list[tuple[int, int]]) -> Iterator[_Edit]:
         for start, end in prose:
             blanked = self._literal.sub(lambda literal: " " * len(literal[0]), text[start:end])
             for span in _BACKTICKS.finditer(blanked):
                 if span[2]:
-                    at = start + span.start()
-                    yield at, at + len(span[2]), "", (at, "a backtick here has no partner")
+                    fault = "the backticks of this comment do not pair up"
+                    yield _Edit(
+                        start + span.start(), len(span[2]), "", fault, start + _suspect(blanked)
+                    )
+
+
+def _suspect(prose: str) -> int:
+    """Return where the first line with an odd number of backticks is; spans seldom cross lines."""
+    odd = (line for line in re.finditer(r".+", prose) if line[0].count("`") % 2)
+    return next((line.start() for line in odd), prose.find("`"))
+
+
+def _undecodable(comment: re.Match[str]) -> Iterator[_Edit]:
+    try:
+        comment[0].encode("latin-1").decode()
+    except UnicodeDecodeError as error:
+        fault = "this comment is not UTF-8; save it so, or set INPUT_ENCODING in the Doxyfile"
+        yield _Edit(comment.start() + error.start, 0, "", fault)

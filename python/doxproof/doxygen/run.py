@@ -47,7 +47,7 @@ class Run:
     def __init__(
         self, doxygen: Doxygen, settings: Settings, xml: Path, headers: Mapping[Path, bytes]
     ) -> None:
-        self._settings = settings
+        self._settings, self._headers = settings, headers
         self._slips: dict[Path, list[Finding]] = {}
         shutil.rmtree(xml, ignore_errors=True)
         xml.mkdir(parents=True)
@@ -90,7 +90,7 @@ class Run:
             how = f"crashed (signal {-status})" if status < 0 else f"failed (exit status {status})"
             last = printed.strip().rpartition("\n")[2] or "it printed nothing"
             raise UsageError(f"Doxygen {how} on {self._settings.doxyfile}: {last}")
-        return sorted(set(messages.findings(printed, self._settings)))
+        return sorted(set(messages.findings(printed, self._settings, self._headers)))
 
     def slips(self, read: Container[Path]) -> list[Finding]:
         """Return what was mended in the headers that Doxygen did not exclude."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,6 +14,7 @@ from doxproof.findings import Finding, Location, StopBuild
 from doxproof.findings.model import shown_path
 from doxproof.sphinxext import examples, origins
 from doxproof.sphinxext.findings import report, report_of, setting_at
+from doxproof.sphinxext.stops import when_finished
 from doxproof.sphinxext.store import PerDocument
 from doxproof.symbols.declarations import described_parameters, parameter_names
 from doxproof.symbols.model import Symbol
@@ -46,7 +48,7 @@ def install(app: Sphinx) -> None:
     _ENTRIES.install(app)
     app.connect("config-inited", _check_setting)
     app.connect("object-description-transform", _note_python, priority=900)
-    app.connect("build-finished", lambda app, error: error or _summarise(app))
+    when_finished(app, lambda: _summarise(app))
 
 
 def note_symbol(env: BuildEnvironment, symbol: Symbol, at: Location, lines: set[Location]) -> None:
@@ -73,38 +75,26 @@ def _note_python(app: Sphinx, domain: str, objtype: str, content: addnodes.desc_
     signature = content.parent.children[0] if domain == "py" else None
     if not isinstance(signature, addnodes.desc_signature) or not signature["ids"]:
         return
-    env = app.env
-    fields = [
-        field for node in content.children if isinstance(node, nodes.field_list) for field in node
-    ]
-    described = {
-        f[0].astext().split()[-1].lstrip("\\*")
-        for f in fields
-        if f[0].astext().startswith(("param", "keyword", "arg")) and f[1].astext()
-    }  # type: ignore[index]
-    names = [
-        p.astext().partition("=")[0].partition(":")[0].strip("*/ ")
-        for p in signature.findall(addnodes.desc_parameter)
-    ]
-    documented = any(
-        not isinstance(n, addnodes.desc | addnodes.index | nodes.field_list)
-        for n in content.children
-    )
-    lines = origins.docstring_lines(env, signature.source)
-    at = lines[0] if lines else origins.locate(env, signature.source, signature.line)
-    parameters = tuple((name, name in described) for name in names if name)
+    described = _described(content)
+    written = [parameter.astext() for parameter in signature.findall(addnodes.desc_parameter)]
+    names = [match[1] for text in written if (match := re.match(r"\**(\w+)", text))]
+    not_text = addnodes.desc | addnodes.index | nodes.field_list
+    documented = bool(described) or any(not isinstance(n, not_text) for n in content.children)
+    lines = origins.docstring_lines(app.env, signature.source)
+    at = lines[0] if lines else origins.locate(app.env, signature.source, signature.line)
+    parameters = tuple((name, name in described) for name in names)
     comment = _spans(lines) if objtype in _CALLED else None
-    _ENTRIES.add(
-        env,
-        _Entry(
-            signature["ids"][0],
-            str(at.path),
-            at.line,
-            documented or bool(described),
-            parameters,
-            comment,
-        ),
-    )
+    entry = _Entry(signature["ids"][0], str(at.path), at.line, documented, parameters, comment)
+    _ENTRIES.add(app.env, entry)
+
+
+def _described(content: addnodes.desc_content) -> set[str]:
+    lists = [node for node in content.children if isinstance(node, nodes.field_list)]
+    fields = [
+        [part.astext() for part in field.children] for node in lists for field in node.children
+    ]
+    said = [name for name, body in fields if body and name.startswith(("param", "keyword", "arg"))]
+    return {name.split()[-1].lstrip("\\*") for name in said}
 
 
 def _check_setting(app: Sphinx, _: Any) -> None:

@@ -20,6 +20,7 @@ from doxproof.findings import Finding, Location, pinpoint
 from doxproof.findings.known import KnownFindings
 from doxproof.findings.report import Report
 from doxproof.sphinxext.origins import locate
+from doxproof.sphinxext.stops import when_finished
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -76,7 +77,7 @@ def install(app: Sphinx) -> None:
             # First, so that an excused warning is neither counted nor raised.
             handler.filters.insert(0, collector)
     app.connect("config-inited", lambda *_: collector.read_known(), priority=100)
-    app.connect("build-finished", lambda _, error: error or collector.finish(), priority=900)
+    when_finished(app, collector.finish, priority=900)
 
 
 class Collector(logging.Filter):

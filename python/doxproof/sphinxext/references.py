@@ -40,6 +40,12 @@ def _missing(app: Sphinx, domain: Domain | None, node: addnodes.pending_xref) ->
         message = f"label {target!r} has no title to show; give the link a text"
     elif role in ("ref", "doc"):
         message = f"undefined {'label' if role == 'ref' else 'document'} {target!r}"
+    elif (
+        domain
+        and domain.name == "cpp"
+        and (other := targets_of(app).find(target, scope_of(node), None))
+    ):
+        message = f"{target!r} is no cpp:{role}, but a {other[0].objtype}"
     else:
         message = f"no {f'{domain.name}:' if domain else ''}{role} is named {target!r}"
     nearest = _nearest(target, _candidates(app, domain, node))

@@ -39,3 +39,8 @@ def _stopping(call: Callable[..., Any]) -> Callable[..., Any]:
             raise
 
     return guarded
+
+
+def when_finished(app: Sphinx, call: Callable[[], None], priority: int = 500) -> None:
+    """Call something at the end of a build that nothing stopped."""
+    app.connect("build-finished", lambda _, error: None if error else call(), priority)

@@ -13,15 +13,13 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from doxproof.digests import digest
-from doxproof.findings import Finding, Location, StopBuild
-from doxproof.symbols import tokens
+from doxproof.symbols import tokens, xmlfiles
 from doxproof.symbols.model import CLASSES, DESCRIPTIONS, Symbol, text_of
 
 _SCOPED = CLASSES | {"namespace", "concept"}
 # The names that Doxygen makes up for what has none.
 _MADE_UP = re.compile(r"@\d+|__pad\d+__|\[\w+\]\..*")
 _UNNAMED_TYPE = re.compile(r"@\d+(?!.*@)")
-_PARSER = etree.XMLParser(resolve_entities=False, remove_comments=True)
 
 
 class Library:
@@ -35,9 +33,11 @@ class Library:
         self.owners: dict[str, str] = {}
         # The fields of ``struct { ... } name;`` by the variable's id.
         self.fields: dict[str, list[Symbol]] = {}
-        self.index = _parse(xml / "index.xml")
+        self.index = xmlfiles.parse(xml / "index.xml")
         for entry in self.index.iterchildren("compound"):
-            for element in _parse(xml / f"{entry.get('refid')}.xml").iterchildren("compounddef"):
+            for element in xmlfiles.parse(xml / f"{entry.get('refid')}.xml").iterchildren(
+                "compounddef"
+            ):
                 self._add_compound(element)
         for compound in self.compounds.values():
             self._add_members(compound)
@@ -97,14 +97,6 @@ class Library:
         """The namespaces whose members are found in the scope around them too."""
         namespaces = [c for c in self.compounds.values() if c.kind == "namespace"]
         return [n for n in namespaces if n.has("inline") or not n.name.isidentifier()]
-
-    @functools.cached_property
-    def names(self) -> frozenset[str]:
-        return frozenset(symbol.qualified for symbol in self.symbols.values())
-
-    @functools.cached_property
-    def class_names(self) -> frozenset[str]:
-        return frozenset(c.qualified for c in self.compounds.values() if c.kind in CLASSES)
 
     @functools.cached_property
     def files(self) -> dict[str, str]:
@@ -178,7 +170,7 @@ class Library:
 
     def _adopt_unnamed_types(self) -> None:
         """Show the fields of an unnamed struct or union under the member that has this type."""
-        by_type = {}
+        by_type: dict[str, Symbol] = {}
         for compound in self.compounds.values():
             if compound.kind in CLASSES and _MADE_UP.fullmatch(compound.name):
                 definition = text_of(compound.element.find("sectiondef/memberdef/definition"))
@@ -187,9 +179,9 @@ class Library:
         variables = [symbol for symbol in self.symbols.values() if symbol.kind == "variable"]
         for variable in variables if by_type else ():
             key = _UNNAMED_TYPE.search(variable.text("type"))
-            if key and (compound := by_type.pop(key[0], None)):
-                self.owners[compound.id] = variable.id
-                self.fields[variable.id] = list(self.members(compound))
+            if key and (unnamed := by_type.pop(key[0], None)):
+                self.owners[unnamed.id] = variable.id
+                self.fields[variable.id] = list(self.members(unnamed))
         for variable in variables:
             if not _MADE_UP.search(variable.scope):
                 self._rescope_fields(variable)
@@ -232,14 +224,3 @@ def _kind(member: Element) -> str:
 def _scope_and_name(qualified: str) -> tuple[str, str]:
     *scope, name = tokens.split(tokens.tidy(qualified), "::")
     return "::".join(scope), name
-
-
-def _parse(path: Path) -> Element:
-    try:
-        return etree.fromstring(path.read_bytes(), _PARSER)
-    except (OSError, etree.XMLSyntaxError) as error:
-        where = Location(path, getattr(error, "lineno", None) or 1)
-        cause = getattr(error, "strerror", None) or getattr(error, "msg", error)
-        message = f"Doxygen's XML cannot be read: {cause}"
-        hint = "it is cut off, nests more than 256 elements, or INPUT_ENCODING is not the headers'"
-        raise StopBuild(Finding(where, "doxygen", message, hint)) from error

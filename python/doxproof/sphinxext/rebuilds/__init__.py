@@ -12,6 +12,7 @@ from doxproof.sphinxext.rebuilds import duplicates
 from doxproof.sphinxext.rebuilds.ledger import Ledger
 from doxproof.sphinxext.rebuilds.reading import Reading
 from doxproof.sphinxext.rebuilds.writing import Writing
+from doxproof.sphinxext.stops import when_finished
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -29,4 +30,4 @@ def install(app: Sphinx) -> None:
         Writing(app, ledger).connect()
 
     app.connect("builder-inited", connect, priority=900)
-    app.connect("build-finished", lambda app, error: error or ledger.save(app), priority=990)
+    when_finished(app, lambda: ledger.save(app), priority=990)

@@ -13,7 +13,6 @@ from doxproof.findings import Finding, Location, StopBuild
 from doxproof.sphinxext.findings import collector_of, report_of
 from doxproof.sphinxext.rebuilds import workers
 from doxproof.sphinxext.rebuilds.ledger import Ledger
-from doxproof.sphinxext.reference import domains
 from doxproof.sphinxext.reference.projects import load_libraries, weight
 
 if TYPE_CHECKING:
@@ -72,11 +71,10 @@ class Reading:
             self._purge(self._app, self._env, docname)
         if not docnames:
             return
-        with domains.cleared_together(self._env, docnames):
-            for docname in docnames:
-                self._app.events.emit("env-purge-doc", self._env, docname)
-                self._env.clear_doc(docname)
-                self._hash(str(self._env.doc2path(docname)))
+        for docname in docnames:
+            self._app.events.emit("env-purge-doc", self._env, docname)
+            self._env.clear_doc(docname)
+            self._hash(str(self._env.doc2path(docname)))
         load_libraries(self._app, docnames)
         heaviest_first = sorted(docnames, key=lambda name: -weight(self._app, name))
         for read, pickled in workers.share(

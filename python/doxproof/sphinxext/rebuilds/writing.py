@@ -16,6 +16,7 @@ from doxproof.sphinxext.rebuilds import search, workers
 from doxproof.sphinxext.rebuilds.ledger import Ledger, Site
 from doxproof.sphinxext.rebuilds.sitewide import sitewide_digest
 from doxproof.sphinxext.reference.projects import planned, weight
+from doxproof.sphinxext.stops import when_finished
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -43,7 +44,7 @@ class Writing:
             write_documents=self._write_documents,
             finish=functools.partial(self._finish, builder.finish),
         )
-        self._app.connect("build-finished", lambda _, error: error or self._note_files(), 980)
+        when_finished(self._app, self._note_files, priority=980)
 
     def _write_all(self, write: Any, named: Any, updated: Any, method: str = "update") -> None:
         self._env.check_consistency()
@@ -139,7 +140,7 @@ class Writing:
             self._site.files = self._files()
 
     def _files(self) -> dict[str, str]:
-        root, files = str(self._app.outdir), {}
+        root, files = str(self._app.outdir), dict[str, str]()
         for folder, subfolders, names in os.walk(root):
             # Sphinx's default place for its cache is a hidden folder in the site.
             subfolders[:] = [

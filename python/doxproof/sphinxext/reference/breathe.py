@@ -49,7 +49,8 @@ class SymbolDirective(BaseDirective):
     """A directive that renders symbols by their Doxygen id."""
 
     def render_symbol(self, reference: Reference, symbol: Symbol) -> Nodes:
-        project = self.project_info_factory.create_project_info({"project": reference.name})  # type: ignore[typeddict-item]
+        options: Any = {"project": reference.name}
+        project = self.project_info_factory.create_project_info(options)
         if symbol.id == symbol.compound:
             found: Any = parser.Node_refType([symbol.qualified], refid=symbol.id)
         else:
@@ -138,7 +139,7 @@ class _Renderer(SphinxRenderer):
         return self._entries.comment(symbol).blocks(symbol.element.find(path))
 
     def _section(self, node: Any) -> Nodes:
-        result = super().visit_sectiondef(node)
+        result: Nodes = super().visit_sectiondef(node)
         if result and isinstance(title := result[0], nodes.rubric):
             # Breathe's ids repeat when a page has two classes.
             title["ids"] = []
@@ -149,13 +150,14 @@ class _Renderer(SphinxRenderer):
 
 # Breathe's metaclass gives a subclass empty tables.
 _Renderer.tagged_node_handlers = SphinxRenderer.tagged_node_handlers
-_Renderer.node_handlers = SphinxRenderer.node_handlers | {
-    parser.Node_memberdefType: _Renderer._member,  # type: ignore[dict-item]
-    parser.Node_enumvalueType: _Renderer._member,  # type: ignore[dict-item]
-    parser.Node_descriptionType: _Renderer._description,  # type: ignore[dict-item]
-    parser.Node_sectiondefType: _Renderer._section,  # type: ignore[dict-item]
-    parser.Node_compoundRefType: _Renderer.visit_docreftext,  # type: ignore[dict-item]
+_OURS: dict[Any, Any] = {
+    parser.Node_memberdefType: _Renderer._member,
+    parser.Node_enumvalueType: _Renderer._member,
+    parser.Node_descriptionType: _Renderer._description,
+    parser.Node_sectiondefType: _Renderer._section,
+    parser.Node_compoundRefType: _Renderer.visit_docreftext,
 }
+_Renderer.node_handlers = SphinxRenderer.node_handlers | _OURS
 
 
 class _Parser(parser.DoxygenParser):
@@ -194,7 +196,7 @@ def _parsed(root: Element) -> Any:
     with warnings.catch_warnings():
         # These are about attributes newer than Breathe. We read those from the XML itself.
         warnings.simplefilter("ignore", parser.ParseWarning)
-        return parser.parse_str(etree.tostring(root)).value
+        return parser.parse_str(etree.tostring(root, encoding="unicode")).value
 
 
 def _index(library: Library) -> Element:

@@ -15,7 +15,7 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?=\s|$)")
 def brief_of(content: Iterable[nodes.Node] | nodes.Element) -> Brief:
     blocks = content.children if isinstance(content, nodes.Element) else content
     first = next((n for n in blocks if isinstance(n, nodes.paragraph) and n.astext().strip()), None)
-    runs = []
+    runs: list[tuple[str, bool]] = []
     for text, is_code in _runs(first.children if first else []):
         if not is_code and (end := _SENTENCE_END.search(text)):
             return (*runs, (text[: end.end()], False))

@@ -9,6 +9,7 @@ from docutils import nodes
 from lxml.etree import _Element as Element
 from pygments.lexers import find_lexer_class_by_name, find_lexer_class_for_filename
 from pygments.util import ClassNotFound
+from sphinx import addnodes
 from sphinx.domains.cpp import CPPFunctionObject
 from sphinx.ext.graphviz import graphviz
 from sphinx.util.docfields import DocFieldTransformer
@@ -18,6 +19,7 @@ from doxproof.sphinxext import examples
 from doxproof.sphinxext.findings import report
 from doxproof.sphinxext.reference import rst, strays
 from doxproof.sphinxext.reference.comments import Comment, Nodes, handles
+from doxproof.sphinxext.reference.links import SCOPE
 from doxproof.symbols import embedded, listings
 from doxproof.symbols.model import text_of
 
@@ -88,14 +90,17 @@ def _verbatim(comment: Comment, element: Element) -> Nodes:
 
 
 def _as_in_a_comment(comment: Comment, holder: nodes.container) -> Nodes:
-    for block in holder.findall(nodes.literal_block):
-        block.setdefault("language", "cpp")
-        block["force"] = True
     if any(isinstance(node, nodes.field_list) for node in holder.children):
         # It turns ``:param x:`` into the list that a function's entry has.
         directive = CPPFunctionObject.__new__(CPPFunctionObject)
         directive.domain, directive.state = "cpp", rst.state_of(comment.document)
         DocFieldTransformer(directive).transform_all(holder)  # type: ignore[arg-type]
+    for node in holder.findall(nodes.Element):
+        if isinstance(node, addnodes.pending_xref):
+            node[SCOPE] = comment.scope
+        elif isinstance(node, nodes.literal_block):
+            node.setdefault("language", "cpp")
+            node["force"] = True
     return holder.children
 
 

@@ -78,6 +78,12 @@ class Comment:
         env: BuildEnvironment = self.document.settings.env
         return env
 
+    @property
+    def scope(self) -> str:
+        """The scope that the comment's roles resolve from."""
+        has_scope = self.symbol.kind not in ("file", "dir", "group", "page", "example", "define")
+        return self.symbol.qualified if has_scope else ""
+
     def blocks(self, *elements: Element | None) -> Nodes:
         """Render the elements' content as paragraphs, lists and the like."""
         each = [paragraphs(self.mixed(element)) for element in elements if element is not None]
@@ -121,7 +127,7 @@ class Comment:
             TARGETS.add(self.env, Target(self.reference.name, identifier, self.env.docname, anchor))
         return node
 
-    def link(self, identifier: str, *content: nodes.Node) -> nodes.Node:
+    def link(self, identifier: str, *content: nodes.Node) -> nodes.Element:
         identifier = self.reference.library.owners.get(identifier, identifier)
         return link_to(self.env.docname, self.reference.name, identifier, *content)
 

@@ -1,23 +1,24 @@
-"""Declare symbols in Sphinx's C++ domain, and list those that its parser cannot take."""
+"""Serve the symbols through Sphinx's C and C++ domains, without parsing their declarations.
+
+The domain's own tree keeps a syntax tree of each declaration, which refuses much valid C++ and
+makes every rebuild load and save it all. Its parser is used only for a link to one overload.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sphinx.domains.c import CDomain
 from sphinx.domains.cpp import CPPDomain
-from sphinx.domains.cpp._ast import ASTIdentifier, ASTNestedName, ASTNestedNameElement
+from sphinx.domains.cpp._ast import ASTDeclaration
 from sphinx.domains.cpp._parser import DefinitionParser
-from sphinx.domains.cpp._symbol import Symbol as Node
-from sphinx.domains.cpp._symbol import _DuplicateSymbolError
 from sphinx.util import logging
 from sphinx.util.cfamily import DefinitionError
 
-from doxproof.sphinxext.reference.targets import TARGETS
+from doxproof.sphinxext.reference.targets import TARGETS, Target
 from doxproof.symbols import tokens
-from doxproof.symbols.declarations import Declaration
 from doxproof.symbols.model import CLASSES
 
 if TYPE_CHECKING:
@@ -37,83 +38,57 @@ OBJTYPES = {
     "namespace": "type",
     "typedef": "type",
 }
-PARAMETERS = ("functionParam", "templateParam")
-# Sphinx's parser backtracks, and takes exponential time in the nesting of template arguments.
-_MAX_DEPTH = 5
-_CLEARED = "/cleared"
+_UNSEARCHABLE = -1
 
 
 def install(app: Sphinx) -> None:
     app.add_domain(_Cpp, override=True)
     app.add_domain(_C, override=True)
-    app.connect("env-updated", lambda _, env: _settle(env.domaindata["cpp"]["root_symbol"]), 50)
 
 
-def namespace(env: BuildEnvironment, qualified: str) -> Node | None:
-    """Return the domain's node for a namespace, or None if it cannot be named there."""
-    node: Node = env.domaindata["cpp"]["root_symbol"]
-    for part in qualified.split("::") if qualified else ():
-        if not (part.isidentifier() and part.isascii()):
-            return None
-        name = ASTNestedNameElement(ASTIdentifier(part), None)
-        node = node.add_name(ASTNestedName([name], [False], rooted=False))
-    return node
-
-
-def declare(env: BuildEnvironment, parent: Node, objtype: str, what: Declaration) -> Node | None:
-    """Add a declaration. Return None for one that Sphinx cannot parse, or takes for another."""
-    text = f"{what} = true" if objtype == "concept" else str(what)
-    if text.count("<") > _MAX_DEPTH and tokens.depth(text) > _MAX_DEPTH:
-        return None
-    directive = what.keyword.replace(" ", "-") if objtype in ("class", "enum") else objtype
+def parse_function(env: BuildEnvironment, text: str) -> ASTDeclaration | None:
     parser = DefinitionParser(text, location=env.docname, config=env.config)
-    siblings = len(parent._children)
     try:
-        # Its remarks are about the limits of the parser, and no fault of the header.
+        # Its remarks are about its own limits.
         with logging.suppress_logging():
-            parsed = parser.parse_declaration(objtype, directive)
+            declaration = parser.parse_declaration("function", "function")
             parser.assert_end()
-            if len(parsed.name.names) > 1:
-                return None
-            node = parent.add_declaration(parsed, env.docname, env.new_serialno("doxproof"))
-        parsed.get_newest_id()
-    except (DefinitionError, _DuplicateSymbolError, AssertionError, NotImplementedError):
-        del parent._children[siblings:]
+    except DefinitionError:
         return None
-    # Parameters are targets of their own, which are far cheaper to store.
-    node._children = [child for child in node._children if not _is_parameter(child)]
-    return node
+    return declaration
 
 
-@contextmanager
-def cleared_together(env: BuildEnvironment, docnames: Iterable[str]) -> Iterator[None]:
-    """Walk the tree once for all the documents that are cleared inside, not once for each."""
-    data, cleared = env.domaindata["cpp"], set(docnames)
-    root, data["root_symbol"] = data["root_symbol"], Node(None, None, None, None, None, None, None)
-    yield
-    data["root_symbol"] = root
-    for node in root.get_all_symbols():
-        if node.declaration and node.docname in cleared:
-            node.docname = _CLEARED
-    root.clear_doc(_CLEARED)
+def overload(
+    env: BuildEnvironment, wanted: ASTDeclaration, among: Sequence[Target]
+) -> Target | None:
+    """Return the function that has the same parameters and qualifiers."""
+    parsed = [(target, parse_function(env, target.declaration)) for target in among]
+    return next((t for t, found in parsed if found and _shape(found) == _shape(wanted)), None)
 
 
-def _is_parameter(node: Node) -> bool:
-    return bool(node.declaration and node.declaration.objectType in PARAMETERS)
+def _shape(function: ASTDeclaration) -> tuple[int, str, list[str]]:
+    """Return the number of template parameters, the qualifiers, and the parameters' types."""
+    templates = function.templatePrefix.templates if function.templatePrefix else None
+    qualifiers = function.declaration.decl.get_modifiers_id(4)
+    types = [_type_of(str(p), p.arg and p.arg.name) for p in function.function_params]
+    return len(templates[-1].params) if templates else 0, qualifiers, types
 
 
-def _settle(node: Node) -> None:
-    """Order the tree by page. A lookup takes the first match, whatever was read when."""
-    node._children.sort(key=lambda n: (n.declaration is None, n.docname or "", n.line or 0))
-    for child in node._children:
-        _settle(child)
+def _type_of(parameter: str, name: object) -> str:
+    # An author may qualify a type more, or less, than the header does.
+    plain = re.sub(r"(::)?(\w+::)+", "", tokens.split(parameter, "=")[0])
+    return "".join(
+        re.sub(rf"\b{name}\b(?!.*\b{name}\b)", "", plain).split() if name else plain.split()
+    )
 
 
 def _listed(env: BuildEnvironment, *, macros: bool) -> Iterator[_Object]:
     for docname, target in TARGETS.items(env):
-        if target.name and not target.in_domain and (target.objtype == "macro") == macros:
-            priority = -1 if target.objtype in PARAMETERS else 1
-            yield target.name, target.name, target.objtype, docname, target.anchor, priority
+        if target.name and (target.objtype == "macro") == macros:
+            yield target.name, target.name, target.objtype, docname, target.anchor, 1
+            for objtype, parameter in target.parameters:
+                name = f"{target.name}::{parameter}"
+                yield name, name, objtype, docname, target.anchor, _UNSEARCHABLE
 
 
 class _Cpp(CPPDomain):

@@ -3,30 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 from sphinx import addnodes
-from sphinx.domains.cpp._symbol import Symbol as DomainNode
 
+from doxproof.digests import digest
 from doxproof.pages.reference import Reference
 from doxproof.sphinxext import coverage
 from doxproof.sphinxext.reference import blocks, code, domains  # noqa: F401 - they add handlers
 from doxproof.sphinxext.reference.briefs import brief_of
 from doxproof.sphinxext.reference.comments import Comment, Nodes
-from doxproof.sphinxext.reference.links import SCOPE, link
-from doxproof.sphinxext.reference.projects import references
 from doxproof.sphinxext.reference.signatures import Typesetter
 from doxproof.sphinxext.reference.targets import TARGETS, Target
 from doxproof.symbols import constraints, cuda, declarations
 from doxproof.symbols.declarations import Declaration, parameter_names
-from doxproof.symbols.model import CLASSES, DESCRIPTIONS, Symbol, text_of
+from doxproof.symbols.model import CLASSES, DESCRIPTIONS, Symbol, shown_name, text_of
 
 if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
+
+_MAX_ANCHOR = 120
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,6 @@ class _Around:
     """The entry that the current one is nested in."""
 
     name: str = ""
-    node: DomainNode | None = None
     template_parameters: frozenset[str] = frozenset()
 
 
@@ -44,7 +42,7 @@ class Entries:
     def __init__(self, document: nodes.document, reference: Reference, *, copies: bool) -> None:
         self._document, self._reference, self._copies = document, reference, copies
         self._env: BuildEnvironment = document.settings.env
-        self._around: _Around | None = None
+        self._around = _Around()
         self._comments: dict[str, Comment] = {}
 
     def comment(self, symbol: Symbol) -> Comment:
@@ -67,132 +65,99 @@ class Entries:
         return self.entry(symbol, content)
 
     def entry(self, symbol: Symbol, content: Callable[[], Nodes]) -> Nodes:
-        """Return a symbol's signature above its content, which is made in the symbol's scope."""
-        headers = self._reference.headers
+        """Return a symbol's signature above its content."""
+        headers, around = self._reference.headers, self._around
         place = headers.places(symbol)[0]
         self._env.note_dependency(place.path)
         lead = "" if symbol.kind in ("define", "enumvalue") else headers.lead(symbol)
         what = declarations.declaration(symbol, self._reference.macros, lead)
-        objtype = domains.OBJTYPES.get(symbol.kind, "member")
-        is_named = bool(what.name) and not (symbol.kind == "friend" and what.parameters is None)
-        node = self._declared(symbol, what, objtype) if is_named else None
-        signature = self._signature(symbol, what, lead)
+        types = around.template_parameters.union(parameter_names(symbol, template=True))
+        signature = self._signature(symbol, what, lead, types)
         signature.source, signature.line = str(place.path), place.line
-        with self._inside(symbol, node):
-            body = addnodes.desc_content("", *content())
-        domain = "c" if objtype == "macro" else "cpp"
-        self._env.events.emit("object-description-transform", domain, objtype, body)
-        entry = addnodes.desc("", signature, body, domain=domain, objtype=objtype, desctype=objtype)
-        entry["classes"] += [domain, symbol.kind if symbol.kind in CLASSES else objtype]
-        entry["no-index"] = entry["no-contents-entry"] = self._copies
+        anchor = "" if self._copies else self._anchor(symbol, signature)
+        self._around = _Around(symbol.qualified, types)
+        body = addnodes.desc_content("", *content())
+        self._around = around
+        entry = self._described(symbol, signature, body)
         if self._copies:
             return [entry]
-        anchor = self._anchor(symbol, node, signature)
         target = Target(
             self._reference.name, symbol.id, self._env.docname, anchor, brief=brief_of(body)
         )
-        if not is_named:
+        # An unnamed member, or a befriended class, is no name of this scope.
+        if not what.name or (symbol.kind == "friend" and what.parameters is None):
             TARGETS.add(self._env, target)
             return [entry]
-        self._publish(symbol, target._replace(objtype=objtype, in_domain=node is not None))
+        self._publish(symbol, what, target._replace(objtype=entry["objtype"]))
         coverage.note_symbol(self._env, symbol, place, self.comment(symbol).lines)
-        self._list_in_contents(symbol, signature)
-        label = f"{symbol.qualified} ({'C' if domain == 'c' else 'C++'} {objtype})"
-        return [
-            addnodes.index(entries=[("single", label.replace(";", ""), anchor, "", None)]),
-            entry,
-        ]
+        return [*self._listed(symbol, signature, entry["objtype"]), entry]
 
-    @contextmanager
-    def _inside(self, symbol: Symbol, node: DomainNode | None) -> Iterator[None]:
-        """Let roles and nested entries resolve from this symbol."""
-        context, current, around = self._env.ref_context, self._env.current_document, self._around
-        saved, parent = dict(context), current.cpp_parent_symbol
-        outer = around or _Around()
-        names = outer.template_parameters | set(parameter_names(symbol, template=True))
-        self._around = _Around(
-            symbol.qualified, node if symbol.name else self._parent(symbol), names
-        )
-        context[SCOPE] = symbol.qualified
-        if node:
-            current.cpp_parent_symbol, context["cpp:parent_key"] = node, node.get_lookup_key()
-        try:
-            yield
-        finally:
-            self._around, current.cpp_parent_symbol = around, parent
-            context.clear()
-            context.update(saved)
+    def _described(self, symbol: Symbol, *parts: nodes.Element) -> addnodes.desc:
+        objtype = domains.OBJTYPES.get(symbol.kind, "member")
+        domain = "c" if objtype == "macro" else "cpp"
+        entry = addnodes.desc("", *parts, domain=domain, objtype=objtype, desctype=objtype)
+        entry["classes"] += [domain, symbol.kind if symbol.kind in CLASSES else objtype]
+        entry["no-index"] = entry["no-contents-entry"] = self._copies
+        self._env.events.emit("object-description-transform", domain, objtype, parts[-1])
+        return entry
 
-    def _parent(self, symbol: Symbol) -> DomainNode | None:
-        if self._around and self._around.name == symbol.scope:
-            return self._around.node
-        in_class = symbol.scope in self._reference.library.class_names
-        return None if in_class or self._copies else domains.namespace(self._env, symbol.scope)
-
-    def _declared(self, symbol: Symbol, what: Declaration, objtype: str) -> DomainNode | None:
-        if self._copies or objtype == "macro" or self._is_in_earlier_reference(symbol):
-            return None
-        parent = self._parent(symbol)
-        return parent and domains.declare(self._env, parent, objtype, what)
-
-    def _is_in_earlier_reference(self, symbol: Symbol) -> bool:
-        """Two Doxyfiles may share a namespace or a header; the domain takes each name once."""
-        for other in references(self._env._app).values():
-            if other is self._reference:
-                break
-            self._env.note_dependency(other.xml / "index.xml")
-            if symbol.qualified in other.library.names:
-                return True
-        return False
-
-    def _signature(self, symbol: Symbol, what: Declaration, lead: str) -> addnodes.desc_signature:
-        around, comment = self._around or _Around(), self.comment(symbol)
+    def _signature(
+        self, symbol: Symbol, what: Declaration, lead: str, types: frozenset[str]
+    ) -> addnodes.desc_signature:
+        comment = self.comment(symbol)
         # Doxygen's own links reach what a lookup by scope cannot, such as a base class's types.
         hints = {text_of(ref): ref.get("refid", "") for ref in declarations.links(symbol)}
 
         def linked(name: str) -> nodes.Node:
             node = comment.link(hints.get(name, ""), nodes.Text(name))
-            assert isinstance(node, link)
             node["name"], node["scope"] = name, symbol.scope
             return node
 
-        types = around.template_parameters | set(parameter_names(symbol, template=True))
         typesetter = Typesetter(linked, types, parameter_names(symbol, template=False))
         name: nodes.Node = addnodes.desc_sig_name("", what.name)
         name = comment.link(symbol.id, name) if self._copies else name
-        scope = "" if symbol.scope == around.name else symbol.shown_scope
+        scope = "" if symbol.scope == self._around.name else symbol.shown_scope
         qualifiers = cuda.qualifiers(symbol.kind, lead, self._reference.macros)
         return typesetter.signature(constraints.readable(what), qualifiers, scope, name)
 
-    def _anchor(self, symbol: Symbol, node: DomainNode | None, on: nodes.Element) -> str:
-        anchor = node.declaration.get_newest_id() if node and node.declaration else ""
-        if not re.fullmatch(r"\w+", anchor) or anchor in self._document.ids:
-            anchor = f"c.{symbol.name}" if symbol.kind == "define" else symbol.id
+    def _anchor(self, symbol: Symbol, signature: nodes.Element) -> str:
+        """Name the place for the symbol. Further overloads add a hash of their Doxygen id."""
+        dotted = shown_name(symbol.qualified).replace("::", ".")
+        anchor = re.sub(r"[^A-Za-z0-9_.]+", "-", dotted)[:_MAX_ANCHOR].strip("-") or "unnamed"
         while anchor in self._document.ids:
-            anchor += "_"
-        on["ids"].append(anchor)
-        self._document.ids[anchor] = on
+            anchor += f"-{digest(symbol.id)[:6]}"
+        signature["ids"].append(anchor)
+        self._document.ids[anchor] = signature
         return anchor
 
-    def _publish(self, symbol: Symbol, target: Target) -> None:
+    def _publish(self, symbol: Symbol, what: Declaration, target: Target) -> None:
         first, *others = self._reference.library.names_of(symbol)
-        TARGETS.add(self._env, target._replace(name=first))
-        plain = target._replace(id="", in_domain=False, brief=())
+        target = target._replace(declaration=str(what) if target.objtype == "function" else "")
+        parameters = [("templateParam", name) for name in parameter_names(symbol, template=True)]
+        if target.objtype == "function":
+            parameters += [("functionParam", n) for n in parameter_names(symbol, template=False)]
+        TARGETS.add(self._env, target._replace(name=first, parameters=tuple(parameters)))
         for name in others:
-            TARGETS.add(self._env, plain._replace(name=name))
-        for objtype in domains.PARAMETERS if symbol.kind != "define" else ():
-            for name in parameter_names(symbol, template=objtype == "templateParam"):
-                TARGETS.add(self._env, plain._replace(name=f"{first}::{name}", objtype=objtype))
+            TARGETS.add(self._env, target._replace(name=name, id="", brief=()))
 
-    def _list_in_contents(self, symbol: Symbol, signature: addnodes.desc_signature) -> None:
-        """Give the page's table of contents one line for each name, however many overloads."""
-        listed = self._env.current_document.setdefault("doxproof_listed", set())
-        if self._env.config.toc_object_entries and symbol.qualified not in listed:
-            listed.add(symbol.qualified)
+    def _listed(self, symbol: Symbol, signature: nodes.Element, objtype: str) -> Nodes:
+        """Give a name one line in the page's contents and in the index, however many overloads."""
+        listed: Any = self._env.current_document.setdefault("doxproof_listed", set())
+        if symbol.qualified in listed:
+            return []
+        listed.add(symbol.qualified)
+        if self._env.config.toc_object_entries and symbol.kind != "namespace":
             signature["_toc_parts"] = (symbol.qualified,)
-            signature["_toc_name"] = symbol.name + (
-                "()" if symbol.text("argsstring")[:1] == "(" and symbol.kind != "typedef" else ""
-            )
+            signature["_toc_name"] = symbol.name + ("()" if objtype == "function" else "")
+        words = f"{symbol.shown_scope} {symbol.kind}".strip()
+        line = (
+            "single",
+            f"{symbol.name} ({words})".replace(";", ""),
+            signature["ids"][0],
+            "",
+            None,
+        )
+        return [addnodes.index(entries=[line])]
 
     def _parameter_comments(self, symbol: Symbol) -> Nodes:
         """Return the comments that trail parameters, as in ``int count ///< How many.``."""

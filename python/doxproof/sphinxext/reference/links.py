@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
 from sphinx import addnodes
+from sphinx.domains.cpp import AliasNode
 from sphinx.errors import NoUri
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 
+from doxproof.sphinxext.reference import domains
 from doxproof.sphinxext.reference.projects import planned
 from doxproof.sphinxext.reference.targets import TARGETS, Target, Targets
 from doxproof.symbols import externals
@@ -39,10 +42,14 @@ def link_to(docname: str, project: str, identifier: str, *children: nodes.Node) 
 def install(app: Sphinx) -> None:
     TARGETS.install(app)
     app.add_post_transform(_Links)
-    app.connect("env-updated", lambda app, env: vars(app).update(doxproof_targets=Targets(env)), 60)
+    app.connect("env-updated", _index_targets, priority=60)
     app.connect("missing-reference", _by_name, priority=400)
     app.connect("missing-reference", _outside, priority=800)
     app.connect("doxproof-page-inputs", _briefs_shown)
+
+
+def _index_targets(app: Sphinx, env: BuildEnvironment) -> None:
+    vars(app)["doxproof_targets"] = Targets(env)
 
 
 def targets_of(app: Sphinx) -> Targets:
@@ -63,7 +70,7 @@ class _Links(SphinxPostTransform):
 
     def run(self, **_: Any) -> None:
         app = self.env._app
-        for node in list(self.document.findall(nodes.Inline)):  # type: ignore[type-var]
+        for node in list(self.document.findall(_is_ours)):
             if isinstance(node, link):
                 _swap(node, self._linked(node))
             elif isinstance(node, brief):
@@ -72,12 +79,14 @@ class _Links(SphinxPostTransform):
                 _swap(node, [nodes.literal(t, t) if code else nodes.Text(t) for t, code in runs])
             elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "cpp":
                 self._written(node)
+            elif isinstance(node, AliasNode):
+                self._alias(node)
 
     def _linked(self, node: link) -> list[nodes.Node]:
         app, name = self.env._app, node.get("name")
         targets = targets_of(app)
-        target = name and targets.find(name, node["scope"], _IN_SIGNATURES)
-        if target := target or targets.by_id.get((node["project"], node["id"])):
+        found = targets.find(name, node["scope"], _IN_SIGNATURES) if name else []
+        if target := found[0] if found else targets.by_id.get((node["project"], node["id"])):
             return _reference(app, node["refdoc"], target, node.children) or node.children
         if address := name and externals.cpp_address(name):
             return [nodes.reference("", "", *node.children, refuri=address, internal=False)]
@@ -85,14 +94,29 @@ class _Links(SphinxPostTransform):
 
     def _written(self, node: addnodes.pending_xref) -> None:
         app, content = self.env._app, node[0]
-        resolved = _by_name(app, self.env, node, content) if SCOPE in node else None
         # Sphinx gives up on std:: before any extension is asked.
-        if not resolved and node["reftarget"].startswith("std::"):
-            resolved = _by_name(app, self.env, node, content) or _outside(
-                app, self.env, node, content
-            )
-        if resolved:
+        is_standard = node["reftarget"].startswith("std::")
+        resolved = _by_name(app, self.env, node, content) if is_standard or SCOPE in node else None
+        if resolved := resolved or (is_standard and _outside(app, self.env, node, content)):
             _swap(node, [resolved])
+
+    def _alias(self, node: AliasNode) -> None:
+        """Repeat the signatures that ``cpp:alias`` names, if they are ours."""
+        scope = "::".join(str(element) for element, *_ in node.parentKey.data)
+        copies = []
+        for target in _meant(self.env._app, node.sig, scope, None):
+            copy = self.env.get_doctree(target.docname).ids[target.anchor].deepcopy()
+            copy["ids"] = []
+            for inner in list(copy.findall(link)):
+                inner["refdoc"] = self.env.docname
+                _swap(inner, self._linked(inner))
+            copies.append(copy)
+        if copies:
+            node.replace_self(copies)
+
+
+def _is_ours(node: nodes.Node) -> bool:
+    return isinstance(node, (link, brief, addnodes.pending_xref, AliasNode))
 
 
 def _swap(old: nodes.Element, new: list[nodes.Node]) -> None:
@@ -112,18 +136,29 @@ def _by_name(app: Sphinx, env: BuildEnvironment, node: addnodes.pending_xref, co
     domain, role = node.get("refdomain"), node["reftype"]
     if domain not in ("c", "cpp") and role != "any":
         return None
-    allowed = env.domains.cpp_domain.objtypes_for_role(role)
-    objtypes = _AnyType() if role in ("any", "identifier") or domain == "c" else allowed or ()
-    name = node["reftarget"].removesuffix("()")
-    name = name.replace(".", "::") if domain == "c" else name
-    target = targets_of(app).find(name, scope_of(node), objtypes)
-    found = target and _reference(app, node.get("refdoc", env.docname), target, [content])
-    return found[0] if found else None
+    name, scope = node["reftarget"], scope_of(node)
+    loose = role in ("any", "identifier") or domain == "c"
+    objtypes = None if loose else env.domains.cpp_domain.objtypes_for_role(role) or ()
+    found = _meant(app, name.replace(".", "::") if domain == "c" else name, scope, objtypes)
+    if role in ("any", "identifier", "member", "var", "type", "class"):
+        found = found or targets_of(app).parameter(name, scope)
+    linked = found and _reference(app, node.get("refdoc", env.docname), found[0], [content])
+    return linked[0] if linked else None
 
 
-class _AnyType:
-    def __contains__(self, objtype: object) -> bool:
-        return True
+def _meant(app: Sphinx, text: str, scope: str, objtypes: Container[str] | None) -> list[Target]:
+    """Return the symbols that a name means, or the one overload that a declaration does."""
+    targets = targets_of(app)
+    found = targets.find(text, scope, objtypes) or targets.find(
+        text.removesuffix("()"), scope, objtypes
+    )
+    if found or not {" ", "("} & set(text):
+        return found
+    # Sphinx's role takes the brackets off the end of "void clear()" too.
+    wanted = domains.parse_function(app.env, text) or domains.parse_function(app.env, f"{text}()")
+    overloads = targets.find(str(wanted.name), scope, ("function",)) if wanted else []
+    one = wanted and domains.overload(app.env, wanted, overloads)
+    return [one] if one else []
 
 
 def _outside(_: Sphinx, __: BuildEnvironment, node: addnodes.pending_xref, content: Any) -> Any:

@@ -104,7 +104,7 @@ def _doxyfiles(app: Sphinx) -> dict[str, Path]:
 
 
 def _finish(app: Sphinx) -> None:
-    generated = {}
+    generated: dict[str, Path] = {}
     with report_of(app).timing("doxygen"):
         for reference in references(app).values():
             for finding in reference.finish():

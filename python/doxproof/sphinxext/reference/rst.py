@@ -61,7 +61,7 @@ def _memo(document: nodes.document) -> Any:
     settings, current = document.settings, document.settings.env.current_document
     if "doxproof_inliner" not in current:
         # A Markdown document has none of the rst parser's settings.
-        for _, flags, options in Parser.settings_spec[2]:  # type: ignore[misc]
+        for _, flags, options in Parser.settings_spec[2]:
             name = options.get("dest") or flags[0].removeprefix("--").replace("-", "_")
             vars(settings).setdefault(name, options.get("default"))
         current["doxproof_inliner"] = inliner = states.Inliner()

@@ -27,8 +27,10 @@ class Target(NamedTuple):
     # The qualified name and Sphinx's object type; both empty for a page or an anchor.
     name: str = ""
     objtype: str = ""
-    # Whether the C++ domain's own tree lists it.
-    in_domain: bool = False
+    # A function's declaration, which tells it from its overloads.
+    declaration: str = ""
+    # The object type and the name of each template and function parameter.
+    parameters: tuple[tuple[str, str], ...] = ()
     brief: Brief = ()
 
 
@@ -44,15 +46,21 @@ class Targets:
         for _, target in TARGETS.items(env):
             self.by_id.setdefault((target.project, target.id), target)
             if target.name:
-                self.by_name[target.name].append(target)
+                self.by_name[_key(target.name)].append(target)
 
-    def find(self, name: str, scope: str, objtypes: Container[str]) -> Target | None:
-        """Return the symbol of one of these types that the name means inside the scope."""
-        for prefix in ("",) if name.startswith("::") else _prefixes(scope):
-            for target in self.by_name.get(prefix + name.removeprefix("::"), ()):
-                if target.objtype in objtypes:
-                    return target
-        return None
+    def find(self, name: str, scope: str, objtypes: Container[str] | None) -> list[Target]:
+        """Return what the name means inside the scope: a symbol of these types, or overloads."""
+        for key in dict.fromkeys((_key(name), _without_arguments(_key(name)))):
+            for prefix in ("",) if key.startswith("::") else _prefixes(scope):
+                named = self.by_name.get(prefix + key.removeprefix("::"), ())
+                if found := [t for t in named if objtypes is None or t.objtype in objtypes]:
+                    return found
+        return []
+
+    def parameter(self, name: str, scope: str) -> list[Target]:
+        """Return the symbols around the scope that have a parameter of this name."""
+        around = (t for prefix in _prefixes(scope) for t in self.by_name.get(prefix[:-2], ()))
+        return [target for target in around if any(name == p for _, p in target.parameters)]
 
     def visible_names(self, scope: str) -> Iterator[str]:
         """Yield each name in every form that finds it from the scope."""
@@ -62,5 +70,16 @@ class Targets:
 
 @functools.cache
 def _prefixes(scope: str) -> list[str]:
-    parts = tokens.split(scope, "::") if scope else []
+    parts = tokens.split(_key(scope), "::") if scope else []
     return ["".join(f"{part}::" for part in parts[:n]) for n in range(len(parts), -1, -1)]
+
+
+def _key(name: str) -> str:
+    return name.replace(" ", "")
+
+
+def _without_arguments(name: str) -> str:
+    """Let ``Span<int>::size`` find the member of the primary template."""
+    if "<" not in name or "operator" in name:
+        return name
+    return "".join(part for part in tokens.groups(name) if not part.startswith("<"))

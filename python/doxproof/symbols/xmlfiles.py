@@ -1,0 +1,46 @@
+"""Read one of Doxygen's XML files."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from doxproof.findings import Finding, Location, StopBuild
+
+_PARSER = etree.XMLParser(resolve_entities=False, remove_comments=True)
+_TAG = re.compile(r"<(/?)(\w+)[^<>]*(?<!/)>")
+
+
+def parse(path: Path) -> Element:
+    """Return the root. A file that is cut off, or nests over 256 elements, stops the build."""
+    try:
+        content = path.read_bytes()
+        try:
+            return etree.fromstring(content, _PARSER)
+        except etree.XMLSyntaxError:
+            return etree.fromstring(_balanced(content.decode(errors="replace")).encode(), _PARSER)
+    except (OSError, etree.XMLSyntaxError) as error:
+        where = Location(path, getattr(error, "lineno", None) or 1)
+        cause = getattr(error, "strerror", None) or getattr(error, "msg", error)
+        message = f"Doxygen's XML is incomplete or nests too deeply: {cause}"
+        raise StopBuild(Finding(where, "doxygen", message)) from error
+
+
+def _balanced(text: str) -> str:
+    """Nest the tags properly. Doxygen passes on a comment's ``<b><i></b></i>`` as it is."""
+    opened: list[str] = []
+
+    def mended(tag: re.Match[str]) -> str:
+        is_closing, name = tag.groups()
+        if not is_closing:
+            opened.append(name)
+            return tag[0]
+        closed = []
+        while name in opened and name not in closed:
+            closed.append(opened.pop())
+        return "".join(f"</{inner}>" for inner in closed)
+
+    return _TAG.sub(mended, text)

@@ -1,0 +1,68 @@
+//! @file
+//! Counting the samples of a tile.
+
+#pragma once
+
+#include <coop/groups.cuh>
+#include <coop/operands.cuh>
+#include <cub/block/block_histogram.cuh>
+
+namespace coop {
+
+//! Counts how often each bin number occurs in a tile.
+//!
+//! @rst
+//! Calls :cpp:class:`cub::BlockHistogram`.
+//! @endrst
+//!
+//! @tparam Group A block.
+//! @tparam T An integer type.
+//! @tparam N Items per thread.
+//! @tparam Bins The number of bins.
+//! @tparam Algorithm Whether to count with atomic additions or by sorting.
+//! @tparam Partial Whether the tile may have fewer samples than positions.
+template <class Group, class T, int N, int Bins, cub::BlockHistogramAlgorithm Algorithm,
+          bool Partial = false>
+class Histogram {
+  // The empty positions of a partial tile go to one more bin, whose number T may not hold.
+  using Sample = cuda::std::conditional_t<Partial, unsigned, T>;
+  using Cub =
+      cub::BlockHistogram<Sample, Group::x, N, Bins + Partial, Algorithm, Group::y, Group::z>;
+
+ public:
+  //! The shared memory of one block.
+  struct Storage {
+    typename Cub::TempStorage work;  //!< CUB's own storage.
+    int counts[Bins + Partial];      //!< The bins.
+  };
+
+  //! Counts per thread.
+  static constexpr int results = (Bins + Group::size - 1) / Group::size;
+
+  //! Counts the samples.
+  //!
+  //! @param storage The block's shared memory.
+  //! @param samples The calling thread's samples, each at least 0 and below `Bins`.
+  //! @param valid_items How many samples count if `Partial` is set. Otherwise `None`.
+  //! @param counts Receives the counts in a blocked arrangement, with 0 past the last bin.
+  template <class Valid>
+  static __device__ __forceinline__ void run(Storage& storage, const T (&samples)[N],
+                                             Valid valid_items, int (&counts)[results]) {
+    static_assert(Partial == detail::given<Valid>, "valid_items needs a partial histogram");
+    const int valid = detail::clamp<Group::size * N>(valid_items);
+    Sample bins[N];
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      bins[i] = static_cast<Sample>(!Partial || Group::rank() * N + i < valid ? samples[i] : Bins);
+    }
+    Cub(storage.work).Histogram(bins, storage.counts);
+    Group::sync();
+#pragma unroll
+    for (int i = 0; i < results; ++i) {
+      const int bin = Group::rank() * results + i;
+      counts[i] = Bins % Group::size == 0 || bin < Bins ? storage.counts[bin] : 0;
+    }
+  }
+};
+
+}  // namespace coop

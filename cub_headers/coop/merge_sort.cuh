@@ -1,0 +1,84 @@
+//! @file
+//! Sorting a tile by comparisons.
+
+#pragma once
+
+#include <coop/groups.cuh>
+#include <coop/operands.cuh>
+#include <cub/block/block_merge_sort.cuh>
+#include <cub/warp/warp_merge_sort.cuh>
+
+namespace coop {
+namespace detail {
+
+template <class G, class Key, class Value, int N, bool = G::is_block>
+struct CubMergeSort {
+  using type = cub::BlockMergeSort<Key, G::x, N, Value, G::y, G::z>;
+};
+
+template <class G, class Key, class Value, int N>
+struct CubMergeSort<G, Key, Value, N, false> {
+  using type = cub::WarpMergeSort<Key, N, G::size, Value>;
+};
+
+template <class Compare>
+struct Reversed {
+  Compare compare;
+
+  template <class Key>
+  __device__ __forceinline__ bool operator()(const Key& left, const Key& right) {
+    return compare(right, left);
+  }
+};
+
+}  // namespace detail
+
+//! Sorts a tile in a blocked arrangement. Equal keys keep their order.
+//!
+//! @rst
+//! Calls :cpp:class:`cub::BlockMergeSort` or :cpp:class:`cub::WarpMergeSort`.
+//! @endrst
+//!
+//! @tparam Group A block or a warp whose size is a power of two.
+//! @tparam Key The key type.
+//! @tparam Value The value type, or `cub::NullType` to sort keys alone.
+//! @tparam N Items per thread.
+//! @tparam Descending Whether to reverse the comparison.
+template <class Group, class Key, class Value, int N, bool Descending = false>
+class MergeSort {
+  using Cub = typename detail::CubMergeSort<Group, Key, Value, N>::type;
+
+ public:
+  //! The shared memory of one group.
+  using Storage = typename Cub::TempStorage;
+
+  //! Sorts the tile.
+  //!
+  //! @param storage The group's shared memory.
+  //! @param keys The calling thread's keys.
+  //! @param values An array of the calling thread's values, or `None`.
+  //! @param compare A strict weak ordering: whether its first operand goes before its second.
+  //! @param valid_items How many items to sort, or `None` for all.
+  //! @param sorted_keys Receives the calling thread's sorted keys.
+  //! @param sorted_values An array that receives their values. Left out if there are none.
+  template <class Values, class Compare, class Valid, class... Sorted>
+  static __device__ __forceinline__ void run(Storage& storage, const Key (&keys)[N],
+                                             const Values& values, Compare compare,
+                                             Valid valid_items, Key (&sorted_keys)[N],
+                                             Sorted&... sorted_values) {
+    using Order = cuda::std::conditional_t<Descending, detail::Reversed<Compare>, Compare>;
+    detail::copy(keys, sorted_keys);
+    (detail::copy(values, sorted_values), ...);
+    if constexpr (detail::given<Valid>) {
+      // CUB pads a thread with the last in order of this key and the thread's other valid keys,
+      // and merges valid keys only. So the caller need not know a key that follows all others.
+      const Key padding = sorted_keys[0];
+      Cub(storage).StableSort(sorted_keys, sorted_values..., Order{compare},
+                              detail::clamp<Group::size * N>(valid_items), padding);
+    } else {
+      Cub(storage).StableSort(sorted_keys, sorted_values..., Order{compare});
+    }
+  }
+};
+
+}  // namespace coop

@@ -1,0 +1,134 @@
+"""Decides the item type of each ThreadData that states none.
+
+Numba's own inference runs until it stalls on payloads without a type. The types that it has found
+by then decide some of those, and it runs on. A primitive that writes a payload counts first, then
+typed assignments, and bare Python numbers last.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from numba.cuda.core import errors, ir, typeinfer
+from numba.cuda.np import numpy_support
+
+from cuda.coop._core import dtypes
+from cuda.coop._core.errors import no_dtype
+from cuda.coop._core.roles import Output
+from cuda.coop._numba import payload_type
+from cuda.coop._numba.constants import Constants
+from cuda.coop._numba.site_type import WAITING
+from cuda.coop._numba.sites import Allocation, Invocation, Site, located
+
+
+@dataclass
+class _Evidence:
+    """What is written to one payload: names of variables, or a type itself."""
+
+    produced: list[Any] = field(default_factory=list)
+    typed: list[str] = field(default_factory=list)
+    bare: list[str] = field(default_factory=list)
+
+
+def infer_payload_types(state: Any, constants: Constants, sites: dict[str, Site]) -> None:
+    """Give each allocation its item type, and leave the types found in ``constants``."""
+    inferer = typeinfer.TypeInferer(
+        state.typingctx, state.func_ir, errors.WarningsFixer(errors.NumbaWarning)
+    )
+    constants.type_of = lambda name: inferer.typevars[name].type
+    payloads = _Payloads(state, constants, sites)
+    with state.typingctx.callstack.register(
+        state.targetctx.target, inferer, state.func_id, state.args
+    ):
+        for index, (name, kind) in enumerate(zip(state.func_ir.arg_names, state.args, strict=True)):
+            inferer.seed_argument(name, index, kind)
+        inferer.build_constraint()
+        failures = inferer.propagate(raise_errors=False)
+        while payloads.decide():
+            failures = inferer.propagate(raise_errors=False)
+    payloads.require_decided(failures or [])
+
+
+class _Payloads:
+    def __init__(self, state: Any, constants: Constants, sites: dict[str, Site]) -> None:
+        self._context = state.typingctx
+        self._constants = constants
+        self._sites = sites
+        self._evidence = {s: _Evidence() for s in sites.values() if isinstance(s, Allocation)}
+        self._assigned: list[Allocation] = []
+        self._collect_producers()
+        self._collect_assignments(state.func_ir)
+
+    def decide(self) -> bool:
+        """Decide the payloads with the best evidence so far. Return whether there were any."""
+        undecided = {
+            site: evidence
+            for site, evidence in self._evidence.items()
+            if site.item is None and site.is_inferred
+        }
+        for site, evidence in undecided.items():
+            site.item = next(self._types(evidence.produced), None)
+        if any(site.item is not None for site in undecided):
+            return True
+        waiting_last = sorted(undecided, key=lambda site: bool(undecided[site].produced))
+        for strength in ("typed", "bare"):
+            for site in waiting_last:
+                if found := list(self._types(getattr(undecided[site], strength))):
+                    site.item = self._context.unify_types(*found) or found[0]
+                    self._assigned.append(site)
+                    return True
+        return False
+
+    def require_decided(self, failures: list[Exception]) -> None:
+        for site in self._assigned:
+            self._require_no_truncation(site)
+        for site in self._evidence:
+            if site.item is None:
+                # An error of the user's elsewhere in the kernel would be the real cause.
+                for failure in failures:
+                    if WAITING not in str(failure) and "Undecided type" not in str(failure):
+                        raise failure
+                with located(site):
+                    raise no_dtype()
+
+    def _require_no_truncation(self, site: Allocation) -> None:
+        dtype = payload_type.to_dtype(site.item)
+        evidence = self._evidence[site]
+        for item in self._types([*evidence.typed, *evidence.bare]):
+            other = payload_type.to_dtype(item)
+            if dtype is not None and other is not None and not dtypes.convertible(other, dtype):
+                with located(site):
+                    raise TypeError(
+                        f"cannot infer one dtype: it is assigned both {site.item} and {item}. Make "
+                        "the first assignment a typed value such as np.float32(0), or pass dtype="
+                    )
+
+    def _types(self, evidence: list[Any]) -> Iterator[Any]:
+        kinds = (self._constants.type_of(e) if isinstance(e, str) else e for e in evidence)
+        return (payload_type.item_type(kind) for kind in kinds if kind is not None)
+
+    def _written(self, variable: Any) -> list[_Evidence]:
+        sources = self._constants.definitions.sources(variable)
+        origins = [self._sites.get(name) for name, _ in sources]
+        return [self._evidence[site] for site in origins if isinstance(site, Allocation)]
+
+    def _collect_producers(self) -> None:
+        for site in self._sites.values():
+            if not isinstance(site, Invocation):
+                continue
+            for name in site.operands:
+                if isinstance(role := site.roles[name], Output):
+                    for evidence in self._written(site.arguments[name]):
+                        evidence.produced.append(
+                            site.arguments[role.like].name
+                            if isinstance(role.like, str)
+                            else numpy_support.from_dtype(role.like)
+                        )
+
+    def _collect_assignments(self, func_ir: Any) -> None:
+        for block in func_ir.blocks.values():
+            for statement in block.find_insts(ir.setitem_types + ir.staticsetitem_types):
+                for evidence in self._written(statement.target):
+                    for name, _ in self._constants.definitions.sources(statement.value):
+                        value = self._constants.peek(ir.Var(block.scope, name, statement.loc))
+                        (evidence.bare if dtypes.is_bare(value) else evidence.typed).append(name)

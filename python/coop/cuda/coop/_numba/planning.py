@@ -1,0 +1,158 @@
+"""The pass that replaces each use of cuda.coop in a kernel with a site that Numba can type."""
+
+import itertools
+from contextlib import suppress
+from types import FunctionType
+from typing import Any
+
+from numba.cuda.core import ir, ir_utils
+
+from cuda.coop._api.payloads import ThreadData
+from cuda.coop._core.errors import blame
+from cuda.coop._core.roles import Operator
+from cuda.coop._core.validation import bind
+from cuda.coop._numba import flow, inference, lowering, merges  # noqa: F401 (lowering registers itself)
+from cuda.coop._numba.compilation import Compilation
+from cuda.coop._numba.constants import Constants, Method, NotTypedYetError
+from cuda.coop._numba.mentions import is_public
+from cuda.coop._numba.sites import Allocation, Invocation, Site, device_function, located
+
+
+def plan(state: Any, current: Compilation) -> None:
+    """Rewrite the kernel, and decide the type of each payload."""
+    func_ir = state.func_ir
+    constants = Constants(func_ir, current)
+    sites = _find_sites(func_ir, constants, current)
+    operators = _evaluate_constants(sites)
+    current.followers = _followers(func_ir, sites)
+    _replace_compile_time_values(func_ir, constants, operators)
+    _replace_calls(func_ir, sites)
+    _replace_arguments(func_ir, current)
+    inference.infer_payload_types(state, constants, sites)
+    _replace_arguments(func_ir, current)  # Inference may have needed more of them.
+    merges.give_merges_storage(func_ir, constants, sites)
+    func_ir._definitions = ir_utils.build_definitions(func_ir.blocks)
+
+
+def refuse_calls(func_ir: Any) -> None:
+    """Refuse a use of cuda.coop in a function that is compiled apart from any launch."""
+    constants = Constants(func_ir)
+    for statement in flow.calls(func_ir):
+        if is_public(callee := constants.peek(statement.value.func)):
+            with blame(flow.location(statement), f"coop.{callee.__name__}"):
+                raise NotImplementedError(
+                    "the block shape is not known here. Call it from a kernel that is launched "
+                    "with kernel[blocks, threads], or from a @cuda.jit device function without an "
+                    "explicit signature that such a kernel calls by name"
+                )
+
+
+def _find_sites(func_ir: Any, constants: Constants, current: Compilation) -> dict[str, Site]:
+    """Return the sites by the variable that takes their result."""
+    sites: dict[str, Site] = {}
+    numbers = itertools.count()
+    for statement in flow.calls(func_ir):
+        call, location = statement.value, flow.location(statement)
+        callee = constants.peek(call.func)
+        if constants.builds_description(callee):
+            constants.require(statement.target)
+        elif isinstance(callee, Method) or is_public(callee):
+            constants.require(call.func)
+            function = getattr(callee, "function", callee)
+            with blame(location, f"coop.{function.__name__}"):
+                arguments = _bind(call, callee)
+            sites[statement.target.name] = (
+                Allocation("ThreadData", location, arguments, constants)
+                if callee is ThreadData
+                else Invocation(function, location, arguments, constants, current, next(numbers))
+            )
+    return sites
+
+
+def _bind(call: Any, callee: Any) -> dict[str, Any]:
+    if call.vararg or call.varkwarg:
+        raise NotImplementedError("* and ** cannot be used here; write out each argument")
+    if isinstance(callee, Method):
+        return bind(callee.function, [callee.group, *call.args], dict(call.kws))
+    if isinstance(callee, type) and callee is not ThreadData:
+        raise TypeError("get a group from coop.this_block(), coop.this_warp() or the like")
+    return bind(callee, call.args, dict(call.kws))
+
+
+def _evaluate_constants(sites: dict[str, Site]) -> set[FunctionType]:
+    """Find the kernel arguments that must be constant. Return the plain Python operators."""
+    operators = set()
+    for site in sites.values():
+        for name in site.constant_names:
+            with suppress(NotTypedYetError), located(site):
+                value = site.constant(name)
+                is_operator = isinstance(site, Invocation) and isinstance(
+                    site.roles.get(name), Operator
+                )
+                if is_operator and isinstance(value, FunctionType):
+                    operators.add(value)
+    return operators
+
+
+def _followers(func_ir: Any, sites: dict[str, Site]) -> dict[int, frozenset[int]]:
+    numbers = {
+        label: [
+            site.number
+            for statement in block.find_insts(ir.assign_types)
+            if isinstance(site := sites.get(statement.target.name), Invocation)
+        ]
+        for label, block in func_ir.blocks.items()
+    }
+    followers = {}
+    for label, own in numbers.items():
+        later = (
+            [n for other in flow.reachable(func_ir, label) for n in numbers[other]] if own else []
+        )
+        for index, number in enumerate(own):
+            followers[number] = frozenset([*own[index + 1 :], *later])
+    return followers
+
+
+def _replace_compile_time_values(
+    func_ir: Any, constants: Constants, operators: set[FunctionType]
+) -> None:
+    """Remove what Numba has no type for. The sites keep what they need of it."""
+    for statement in flow.assignments(func_ir):
+        source, kind = statement.value, flow.operation(statement.value)
+        if kind == "call" and constants.builds_description(constants.peek(source.func)):
+            statement.value = ir.Const(None, statement.loc)
+        elif kind == "getattr" or isinstance(
+            source, ir.const_types + ir.global_types + ir.freevar_types
+        ):
+            value = constants.peek(statement.target)
+            if isinstance(value, Method) or is_public(value):
+                statement.value = ir.Const(None, statement.loc)
+            elif isinstance(value, FunctionType) and value in operators:
+                statement.value = ir.Global(value.__name__, device_function(value), statement.loc)
+
+
+def _replace_calls(func_ir: Any, sites: dict[str, Site]) -> None:
+    for block in func_ir.blocks.values():
+        body: list[Any] = []
+        for statement in block.body:
+            if isinstance(statement, ir.assign_types) and statement.target.name in sites:
+                site, loc = sites[statement.target.name], statement.loc
+                for name in site.operands:
+                    if not isinstance(site.arguments[name], ir.var_types):
+                        site.arguments[name] = flow.define(
+                            block, body, ir.Const(site.arguments[name], loc)
+                        )
+                operands = [site.arguments[name] for name in site.operands]
+                statement.value = flow.call_site(block, body, site, operands, loc)
+            body.append(statement)
+        block.body = body
+
+
+def _replace_arguments(func_ir: Any, current: Compilation) -> None:
+    """Make specialised arguments constants, so that loops over a payload unroll into registers."""
+    for statement in flow.assignments(func_ir):
+        argument = statement.value
+        if isinstance(argument, ir.arg_types) and argument.index in current.specialised:
+            statement.value = ir.Global(
+                argument.name, current.integers[argument.index], argument.loc
+            )

@@ -94,7 +94,7 @@ class Project:
 
     def page(self, name):
         """The content of a page, without the theme around it."""
-        soup = BeautifulSoup((self.site / name).read_bytes(), "lxml")
+        soup = BeautifulSoup((self.site / name).read_bytes(), "html.parser")
         return soup.select_one("article, [role=main]")
 
     def inventory(self):

@@ -16,6 +16,8 @@ _START = re.compile(r"^(?:(.*?):(-?\d+): ?)?(?:warning|error): ?|^(/.*?):(\d+): 
 _DOXYFILE_LINE = re.compile(
     r",? (?:at|in) line (\d+),? (?:of )?file '?([^'\n]+?)'?(?= has|$)", re.M
 )
+# Doxygen skips the mark at the start of a Doxyfile, and complains of each of its bytes.
+_BYTE_ORDER_MARK = re.compile(r"ignoring unknown character '0x(ef|bb|bf)' at line 1\b")
 # What Doxygen quotes in a message, and how that looks in the comment.
 _QUOTED = (
     (
@@ -41,6 +43,11 @@ def findings(printed: str, settings: Settings, headers: Mapping[Path, bytes]) ->
         text = printed[start.end() : following.start() if following else None]
         path, line = start[1] or start[3], start[2] or start[4]
         message = " ".join(text.split())
+        if _BYTE_ORDER_MARK.match(message):
+            continue
+        # It only counts the parameters that other messages name, each at its line.
+        if message.startswith("too many @param") and "argument list of" in printed:
+            continue
         if path and path[0] in "<[" and (found := _searched(path.strip("<>"), message, headers)):
             path, line = str(found.path), str(found.line)
         yield _finding(path, line, message, settings, aliases)
@@ -50,7 +57,7 @@ def _finding(
     path: str | None, line: str | None, message: str, settings: Settings, aliases: Aliases
 ) -> Finding:
     folder = settings.doxyfile.parent
-    if command := re.search(r"unknown command '([@\\][\w-]+)'", message):
+    if command := re.search(r"(?:unknown command|unexpanded alias) '([@\\][\w-]+)'", message):
         # Doxygen stops expanding a recursive alias, and then does not know the word.
         try:
             aliases.expand(command[1])

@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from doxproof.pages.model import Item
-from doxproof.symbols.model import Symbol
+from doxproof.symbols.model import Symbol, shown_name
 
 # Exhale splits names at every "::", so those within template arguments are masked.
 _MASK = "\0"
@@ -71,5 +71,6 @@ def _add(root: Any, name: str, kind: str, identifier: str) -> Any:
 
 def _item(node: Any, separator: str) -> Item:
     label = node.name.rpartition(separator)[2].replace(_MASK, "::")
+    label = shown_name(label) if separator == "::" else label
     children = tuple(_item(child, separator) for child in dict.fromkeys(node.children))
     return Item(f"{label}/" if node.kind == "dir" else label, node.refid, children)

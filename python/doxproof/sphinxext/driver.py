@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import fcntl
 import gc
 import os
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError, SphinxParallelError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
@@ -37,13 +38,12 @@ def run_sphinx(
     gc.set_threshold(*_COLLECTOR_THRESHOLDS)
     report = Report()
     try:
-        with FileLock(docs / "_build" / "lock"), patch_docutils(docs), docutils_namespace():
+        with _alone(docs / "_build"), patch_docutils(docs), docutils_namespace():
             app = _application(docs, site or docs / "_build" / "html", dict(overrides or {}))
             report = report_of(app)
             app.connect("env-updated", lambda *_: after_reading(app, report), priority=800)
             if site is None:
-                vars(app.builder).update(write=lambda *_: None, finish=lambda: None)
-                collector_of(app).complete = False
+                _read_only(app)
             app.build()
     except Stopped as stop:
         if not isinstance(stop.cause, StopBuild):
@@ -56,6 +56,15 @@ def run_sphinx(
     return report
 
 
+@contextmanager
+def _alone(folder: Path) -> Iterator[None]:
+    """Wait for any other build that uses this cache."""
+    folder.mkdir(exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
 def _application(docs: Path, site: Path, overrides: dict[str, Any]) -> Sphinx:
     cache = docs / "_build" / "doctrees"
     app = Sphinx(docs, docs, site, cache, "html", overrides, status=None, warning=StringIO())
@@ -65,6 +74,15 @@ def _application(docs: Path, site: Path, overrides: dict[str, Any]) -> Sphinx:
     if all(e.parallel_read_safe and e.parallel_write_safe for e in app.extensions.values()):
         app.parallel = _cores()
     return app
+
+
+def _read_only(app: Sphinx) -> None:
+    vars(app.builder).update(write=lambda *_: None, finish=lambda: None)
+    collector_of(app).complete = False
+    for listener in list(app.events.listeners["build-finished"]):
+        # Themes and extensions go on to work on the pages, which are not there.
+        if not getattr(listener.handler, "__module__", "").startswith("doxproof"):
+            app.disconnect(listener.id)
 
 
 def _cores() -> int:

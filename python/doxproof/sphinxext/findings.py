@@ -140,9 +140,19 @@ class Collector(logging.Filter):
         stored = [found for (name, _), found in self.stored.items() if name in self.replayed]
         for finding in sorted(set().union(*stored) - self._seen):
             report(finding)
+        self._excuse_in_file_order()
         if self._known and self.complete:
             for finding in self._known.outdated():
                 report(finding)
+
+    def _excuse_in_file_order(self) -> None:
+        """Where an entry covers only some of its kind, do not let the workers' order say which."""
+        result = report_of(self._app)
+        self.read_known()
+        assert self._known
+        found = {*result.findings, *result.known}
+        result.known = [finding for finding in sorted(self._seen) if self._known.excuses(finding)]
+        result.findings[:] = found.difference(result.known)
 
     def _finding(self, record: logging.LogRecord, docname: str = "") -> Finding:
         if isinstance(finding := getattr(record, "finding", None), Finding):
@@ -152,6 +162,11 @@ class Collector(logging.Filter):
         # docutils quotes the offending block below its message.
         message, _, quoted = record.getMessage().strip().partition("\n\n")
         where = self._location(getattr(record, "location", None) or docname)
+        if where.path.is_relative_to(self._app.doctreedir):
+            # Nobody can edit a generated page. What is wrong with one is mended from the root page.
+            env = self._app.env
+            message = f"{env.path2doc(where.path)}: {message}"
+            where = Location(Path(env.doc2path(env.config.root_doc)))
         if kind == "markup" and (word := re.search(r'"(.+?)"', message)):
             where = pinpoint.in_paragraph(where, word[1]) or where
         return Finding(where, kind, " ".join(message.split()), quoted.strip("\n"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from sphinx import addnodes
 
 from doxproof.findings import Finding, Location, pinpoint
 from doxproof.sphinxext import origins
-from doxproof.sphinxext.findings import report
+from doxproof.sphinxext.findings import collector_of, report
 from doxproof.sphinxext.reference.links import scope_of, targets_of
 from doxproof.sphinxext.reference.projects import references
 
@@ -29,6 +30,7 @@ def install(app: Sphinx) -> None:
         if listener.handler.__module__ == "sphinx.domains.std":
             app.disconnect(listener.id)
     app.connect("warn-missing-reference", _missing)
+    collector_of(app).superseded += ("Unparseable C++ cross-reference",)
 
 
 def _missing(app: Sphinx, domain: Domain | None, node: addnodes.pending_xref) -> bool | None:
@@ -48,7 +50,7 @@ def _missing(app: Sphinx, domain: Domain | None, node: addnodes.pending_xref) ->
         message = f"{target!r} is no cpp:{role}, but a {other[0].objtype}"
     else:
         message = f"no {f'{domain.name}:' if domain else ''}{role} is named {target!r}"
-    nearest = _nearest(target, _candidates(app, domain, node))
+    nearest = _suggestion(app, domain, role, scope_of(node), target)
     report(Finding(_line(app, node), "reference", message, nearest and f"nearest name: {nearest}"))
     return True
 
@@ -58,7 +60,7 @@ def _is_written(node: addnodes.pending_xref) -> bool:
     while above is not None:
         if isinstance(above, addnodes.desc_signature):
             return False
-        if "sphinx_autodoc_typehints_type" in above["classes"]:
+        if "sphinx_autodoc_typehints-type" in above["classes"]:
             return False
         # autodoc's line of base classes.
         if isinstance(above, nodes.paragraph) and above.rawsource.startswith("Bases: "):
@@ -80,12 +82,16 @@ def _line(app: Sphinx, node: addnodes.pending_xref) -> Location:
     return next(filter(None, in_aliases), start)
 
 
-def _candidates(app: Sphinx, domain: Domain | None, node: addnodes.pending_xref) -> Iterable[str]:
-    if node["reftype"] == "doc":
-        return app.env.found_docs
+@functools.cache
+def _suggestion(app: Sphinx, domain: Domain | None, role: str, scope: str, target: str) -> str:
     if domain and domain.name in ("c", "cpp"):
-        return targets_of(app).visible_names(scope_of(node))
-    objtypes = domain and domain.objtypes_for_role(node["reftype"])
+        return _nearest(target, targets_of(app).visible_names(scope))
+    return _nearest(target, _names(app, domain, role))
+
+
+@functools.cache
+def _names(app: Sphinx, domain: Domain | None, role: str) -> list[str]:
+    objtypes = domain and domain.objtypes_for_role(role)
     objects = (domain or app.env.domains.standard_domain).get_objects()
     return [name for name, _, objtype, *_ in objects if not objtypes or objtype in objtypes]
 

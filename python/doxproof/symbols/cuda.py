@@ -12,7 +12,9 @@ from doxproof.symbols import tokens
 _EXECUTION = ("__global__", "__host__", "__device__")
 _MEMORY = ("__device__", "__shared__", "__constant__", "__managed__")
 _SPACES = frozenset(_EXECUTION + _MEMORY)
-_WITH_ARGUMENTS = frozenset({"__launch_bounds__", "__maxnreg__", "__cluster_dims__", "__align__"})
+_WITH_ARGUMENTS = frozenset(
+    {"__launch_bounds__", "__maxnreg__", "__cluster_dims__", "__align__", "alignas"}
+)
 _BY_WORD = {"HOST": "__host__", "DEVICE": "__device__", "KERNEL": "__global__"}
 _WORD = re.compile(r"[A-Za-z_]\w*")
 _MAX_DEPTH = 16

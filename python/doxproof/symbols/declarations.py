@@ -163,6 +163,11 @@ def _function(symbol: Symbol, base: Declaration, before: str) -> Declaration:
     if not (first.startswith("(") and first.endswith(")")):
         return replace(base, before=before, after="".join([first, *rest]))
     after = re.sub(r"\s*=\s*(0|default|delete)$", r" = \1", "".join(rest))
+    if symbol.has("noexcept") and "noexcept" not in after:
+        # Doxygen drops it together with a trailing return type.
+        condition = tokens.tidy(symbol.element.get("noexceptexpression", ""))
+        qualifiers, rest = re.findall(r"^((?:\s|const|volatile|&)*)(.*)", after, re.S)[0]
+        after = f"{qualifiers.rstrip()} noexcept{condition and f'({condition})'} {rest}".rstrip()
     parameters = tuple(filter(None, tokens.split(first[1:-1], ",")))
     before, closing = _around_name(before)
     return replace(

@@ -218,6 +218,13 @@ def _kind(member: Element) -> str:
     # Doxygen takes ``friend Other;`` for a variable.
     if kind == "variable" and text_of(member.find("type")).split()[:1] == ["friend"]:
         return "friend"
+    # And a function that returns a function pointer, too.
+    if kind == "variable" and text_of(member.find("argsstring")).startswith("("):
+        return (
+            "function"
+            if re.search(r"\(\s*[*&]\s*\)\s*[(\[]", text_of(member.find("type")))
+            else kind
+        )
     return "function" if kind in ("signal", "slot", "prototype") else kind
 
 

@@ -29,7 +29,15 @@ def sitewide_digest(app: Sphinx) -> str:
     ]
     images = sorted((path, name) for path, (_, name) in env.images.items())
     settings = builder.build_info.config_hash  # type: ignore[attr-defined]
-    return digest(objects, targets, contents, images, settings, _assets(app))
+    return digest(
+        sorted(env.toc_fignumbers.items()),
+        objects,
+        targets,
+        contents,
+        images,
+        settings,
+        _assets(app),
+    )
 
 
 def _declared(node: Any) -> Iterator[Any]:

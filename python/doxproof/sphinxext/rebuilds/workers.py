@@ -9,6 +9,9 @@ from typing import TypeVar
 
 from sphinx.util.parallel import ParallelTasks
 
+from doxproof.findings import StopBuild, UsageError
+from doxproof.sphinxext.stops import Stopped
+
 Result = TypeVar("Result")
 # Below this, forking and merging cost more than they save.
 _FEWEST_A_WORKER = 4
@@ -35,10 +38,25 @@ def share(
                 print(f"\r\x1b[K{label} {index + 1} of {len(docnames)}", end="", file=sys.stderr)
             yield docnames[index]
 
+    def work() -> Result | StopBuild | UsageError:
+        # Sphinx would make a traceback of these.
+        try:
+            return there(next_ones(False))
+        except StopBuild as stop:
+            return stop
+        except Stopped as stop:
+            return stop.cause
+
     results: list[Result] = []
+
+    def collect(_: None, result: Result | StopBuild | UsageError) -> None:
+        if isinstance(result, StopBuild | UsageError):
+            raise Stopped(result)
+        results.append(result)
+
     tasks = ParallelTasks(max(workers, 1))
     for _ in range(workers):
-        tasks.add_task(lambda: there(next_ones(False)), None, lambda _, r: results.append(r))
+        tasks.add_task(work, None, collect)
     try:
         here(next_ones(sys.stderr.isatty()))
         tasks.join()

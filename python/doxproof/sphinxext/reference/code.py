@@ -95,6 +95,8 @@ def _as_in_a_comment(comment: Comment, holder: nodes.container) -> Nodes:
         directive = CPPFunctionObject.__new__(CPPFunctionObject)
         directive.domain, directive.state = "cpp", rst.state_of(comment.document)
         DocFieldTransformer(directive).transform_all(holder)  # type: ignore[arg-type]
+        for dash in [text for text in holder.findall(nodes.Text) if text == " -- "]:
+            dash.parent.replace(dash, nodes.Text(" \N{EN DASH} "))
     for node in holder.findall(nodes.Element):
         if isinstance(node, addnodes.pending_xref):
             node[SCOPE] = comment.scope

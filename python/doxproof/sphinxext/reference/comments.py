@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from docutils import nodes
 from lxml.etree import _Element as Element
 
-from doxproof.findings import Finding, Location
+from doxproof.findings import Finding, Location, pinpoint
 from doxproof.pages.reference import Reference
 from doxproof.sphinxext.findings import report
 from doxproof.sphinxext.reference.links import link_to
@@ -115,8 +115,9 @@ class Comment:
         self.env.note_dependency(where.path)
         return where
 
-    def complain(self, kind: str, message: str, near: str) -> None:
-        report(Finding(self.locate(near), kind, message))
+    def complain(self, kind: str, message: str, command: str) -> None:
+        where = pinpoint.in_comment(self.locate(command), rf"[@\\<]{command}\b")
+        report(Finding(where, kind, message))
 
     def mark(self, node: nodes.Element, identifier: str | None) -> nodes.Element:
         """Make the node the place that links to a Doxygen id lead to."""

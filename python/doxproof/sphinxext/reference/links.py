@@ -96,7 +96,8 @@ class _Links(SphinxPostTransform):
         app, content = self.env._app, node[0]
         # Sphinx gives up on std:: before any extension is asked.
         is_standard = node["reftarget"].startswith("std::")
-        resolved = _by_name(app, self.env, node, content) if is_standard or SCOPE in node else None
+        is_ours = is_standard or SCOPE in node or "(" in node["reftarget"]
+        resolved = _by_name(app, self.env, node, content) if is_ours else None
         if resolved := resolved or (is_standard and _outside(app, self.env, node, content)):
             _swap(node, [resolved])
 
@@ -142,6 +143,8 @@ def _by_name(app: Sphinx, env: BuildEnvironment, node: addnodes.pending_xref, co
     found = _meant(app, name.replace(".", "::") if domain == "c" else name, scope, objtypes)
     if role in ("any", "identifier", "member", "var", "type", "class"):
         found = found or targets_of(app).parameter(name, scope)
+    if found and "(" in name and content.astext() == f"{name}()":
+        content[:] = [nodes.Text(name)]
     linked = found and _reference(app, node.get("refdoc", env.docname), found[0], [content])
     return linked[0] if linked else None
 
@@ -149,12 +152,11 @@ def _by_name(app: Sphinx, env: BuildEnvironment, node: addnodes.pending_xref, co
 def _meant(app: Sphinx, text: str, scope: str, objtypes: Container[str] | None) -> list[Target]:
     """Return the symbols that a name means, or the one overload that a declaration does."""
     targets = targets_of(app)
-    found = targets.find(text, scope, objtypes) or targets.find(
-        text.removesuffix("()"), scope, objtypes
-    )
+    # Sphinx's role takes the brackets off the end of "operator()" and of "void clear()" too.
+    spellings = (text, text.removesuffix("()"), f"{text}()")
+    found = next(filter(None, (targets.find(s, scope, objtypes) for s in spellings)), [])
     if found or not {" ", "("} & set(text):
         return found
-    # Sphinx's role takes the brackets off the end of "void clear()" too.
     wanted = domains.parse_function(app.env, text) or domains.parse_function(app.env, f"{text}()")
     overloads = targets.find(str(wanted.name), scope, ("function",)) if wanted else []
     one = wanted and domains.overload(app.env, wanted, overloads)

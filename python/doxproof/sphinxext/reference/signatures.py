@@ -6,7 +6,7 @@ It works on tokens, so a declaration that Sphinx's parser refuses looks like any
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container
 
 from docutils import nodes
 from sphinx import addnodes
@@ -37,7 +37,9 @@ class Typesetter:
         self, what: Declaration, qualifiers: list[str], scope: str, name: nodes.Node
     ) -> addnodes.desc_signature:
         signature = addnodes.desc_signature("", "", is_multiline=True)
-        signature += map(self._line, _template_lines(what.template))
+        requires = [f"{_INDENT}requires {_condition(what)}"] if what.requires else []
+        above, below = (requires, []) if what.parameters is None else ([], requires)
+        signature += map(self._line, (*_template_lines(what.template), *above))
         head = " ".join(filter(None, (what.keyword, what.before)))
         line = addnodes.desc_signature_line("", "", add_permalink=True)
         for qualifier in qualifiers:
@@ -54,7 +56,7 @@ class Typesetter:
             line += self._parameters(what.parameters, length > _WIDTH and len(what.parameters) > 1)
         line += self._code(what.after + what.initializer)
         signature += line
-        signature += (self._line(f"{_INDENT}requires {text}") for text in _conditions(what))
+        signature += map(self._line, below)
         return signature
 
     def _line(self, text: str) -> addnodes.desc_signature_line:
@@ -100,8 +102,9 @@ def _template_lines(parameters: tuple[str, ...] | None) -> list[str]:
     return ["template<", *(f"{_INDENT}{other}," for other in others), f"{_INDENT}{last}>"]
 
 
-def _conditions(what: Declaration) -> Iterator[str]:
-    for condition in what.requires:
-        # A requires clause takes only && and || outside brackets.
-        plain = not {"<", ">", "<=", "==", "!=", "!", "?"} & set(tokens.groups(condition))
-        yield condition if plain else f"({condition})"
+def _condition(what: Declaration) -> str:
+    # A requires clause takes no other operator than && and || outside brackets.
+    bracketed = {"<", ">", "<=", "==", "!=", "!", "?"} | (
+        {"||"} if len(what.requires) > 1 else set()
+    )
+    return " && ".join(f"({c})" if bracketed & set(tokens.groups(c)) else c for c in what.requires)

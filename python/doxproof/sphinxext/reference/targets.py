@@ -44,7 +44,8 @@ class Targets:
         self.by_id: dict[tuple[str, str], Target] = {}
         self.by_name: dict[str, list[Target]] = defaultdict(list)
         for _, target in TARGETS.items(env):
-            self.by_id.setdefault((target.project, target.id), target)
+            if target.id:
+                self.by_id.setdefault((target.project, target.id), target)
             if target.name:
                 self.by_name[_key(target.name)].append(target)
 

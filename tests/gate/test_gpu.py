@@ -65,6 +65,11 @@ CUDA_CASES = {
     "never_launched": ({"launch": "poke<<<1, 1>>>(data, 0);", "read": ""}, 3, "never launched"),
     "only_captured": ({"launch": CAPTURE, "read": ""}, 3, "never launched"),
     "skips": ({"before": "if (cudaSetDevice(9)) return 0;"}, 3, "never launched"),
+    "shy": (
+        {"before": 'if (!getenv("DOXPROOF_SANITIZER"))', "read": "poke<<<1, 1>>>(data, 0);"},
+        3,
+        "never launched under compute-sanitizer",
+    ),
     "hangs": ({"after": "for (volatile int on = 1; on;) {}"}, 17, "timed out"),
 }
 NUMBA = """

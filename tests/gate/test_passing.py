@@ -106,6 +106,7 @@ TRIES_TO_LOAD = "import ctypes\ntry:\n    ctypes.CDLL({!r})\nexcept OSError:\n  
 REACHING = {
     "driver.py": TRIES_TO_LOAD.format("libcuda.so.1"),
     "runtime.py": TRIES_TO_LOAD.format("/absent/libcudart.so"),
+    "imports.py": "import search\n",
     "search.py": "import ctypes.util\nprint(ctypes.util.find_library('cuda'))\n",
     "package.py": "try:\n    import pycuda\nexcept ImportError:\n    print('no GPU')\n",
     "device.py": "import os\nprint(os.path.exists('/dev/nvidiactl'))\n",
@@ -146,8 +147,15 @@ def test_numba_runs_in_the_simulator_which_can_fail_it_but_never_pass_it(project
     show("right.py", program.format(7))
     show("wrong.py", program.format(8))
     show("warp.py", program.format("cuda.shfl_sync(3, 7, 0)"))
+    show("untyped.py", program.format("int('7')"))
+    show("typo.py", "from numba import cuda\nimport numpi\n")
     result = project.doxproof("check", env=os.environ | {"NUMBA_ENABLE_CUDASIM": "1"})
-    assert verdicts(result) == {
+    assert "right.py: it has no receipt; compiled for sm_90, simulated" in result.output
+    assert "warp.py: it has no receipt; compiled for sm_90, beyond the simulator" in result.output
+    found = verdicts(result)
+    assert found.pop("untyped.py")[2].endswith("(compiling for sm_90)")
+    assert found == {
+        "typo.py": ("failed", 2, "ModuleNotFoundError: No module named 'numpi'"),
         "right.py": ("unverified",),
         "warp.py": ("unverified",),
         "wrong.py": ("failed", 10, "AssertionError: not seven (in the simulator)"),

@@ -32,7 +32,7 @@ def verify(
 
     from doxproof.examples.running.runner import Runner
 
-    runner = Runner(settings)
+    runner = Runner(settings, rerun=rerun)
     # The slowest go first, so that none is left to run alone at the end.
     due.sort(key=lambda verdict: verdict.example.language != "cuda")
     with ThreadPoolExecutor(jobs or _cores()) as pool:

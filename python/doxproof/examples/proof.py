@@ -9,7 +9,6 @@ from doxproof.examples.model import Problem
 from doxproof.examples.source import outline
 from doxproof.examples.source.outline import Function, Space, Statement
 from doxproof.findings import Location
-from doxproof.receipts.model import Receipt
 
 
 class Evidence:
@@ -27,10 +26,6 @@ class Evidence:
         self._python = path.suffix.lower() == ".py"
         self._launched = {f for f in self._functions[1:] if self._was_launched(f)}
         self._reached = self._reach()
-
-    @classmethod
-    def of(cls, path: Path, receipt: Receipt) -> Evidence:
-        return cls(path, receipt.kernels, receipt.ran, receipt.missed)
 
     def problems(self, lines: Iterable[int]) -> Iterator[Problem]:
         """Yield what a snippet of these lines shows and the run did not do."""

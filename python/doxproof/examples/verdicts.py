@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from doxproof.examples.model import Example, Mode, Problem, Snippet, Status
 from doxproof.examples.proof import Evidence
@@ -52,10 +52,8 @@ def from_receipts(examples: Iterable[Example], settings: Settings) -> list[Verdi
 
 def judge(example: Example, receipt: Receipt, reused: bool) -> Verdict:
     shown = [s.lines for s in example.snippets if s.demand.mode is Mode.RUN and s.lines]
-    problems: tuple[Problem, ...] = ()
-    if shown and example.language != "doctest":
-        evidence = Evidence.of(example.path, receipt)
-        problems = tuple(dict.fromkeys(p for lines in shown for p in evidence.problems(lines)))
+    is_judged = shown and example.language != "doctest"
+    problems = tuple(dict.fromkeys(_unproven(example, receipt, shown))) if is_judged else ()
     status = Status.FAILED if problems else receipt.status
     return Verdict(example, status, receipt, reused, problems, files=frozenset(receipt.files))
 
@@ -80,9 +78,20 @@ def judge_header(
         problem = unlaunched
     # A Python example that could not run has not yet shown which headers it compiles.
     waiting = (v for v in verdicts if v.status is Status.UNVERIFIED)
-    if any(name in v.files or not v.files or v.example.language == "python" for v in waiting):
+    if any(name in v.files or not v.note or v.example.language == "python" for v in waiting):
         return HeaderVerdict(snippet, Status.UNVERIFIED)
     return HeaderVerdict(snippet, Status.FAILED, problem=problem)
+
+
+def _unproven(example: Example, receipt: Receipt, shown: list[tuple[int, ...]]) -> list[Problem]:
+    evidence = Evidence(example.path, receipt.kernels, receipt.ran, receipt.missed)
+    problems = [problem for lines in shown for problem in evidence.problems(lines)]
+    if problems or not receipt.unsanitized:
+        return problems
+    checked = {k: n for k, n in receipt.kernels.items() if k not in receipt.unsanitized}
+    evidence = Evidence(example.path, checked, receipt.ran, receipt.missed)
+    skipped = (problem for lines in shown for problem in evidence.unlaunched(lines))
+    return [replace(p, message=f"{p.message} under compute-sanitizer") for p in skipped]
 
 
 def _compiles_headers(verdict: Verdict) -> bool:

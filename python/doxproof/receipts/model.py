@@ -25,5 +25,7 @@ class Receipt:
     # Each launched kernel's qualified name, with the number of its overloads and instances.
     kernels: Mapping[str, int] = field(default_factory=dict)
     sanitizers: tuple[str, ...] = ()
+    # Kernels that the example left out when it ran under a sanitizer.
+    unsanitized: tuple[str, ...] = ()
     unobserved: tuple[str, ...] = ()
     output: str = ""

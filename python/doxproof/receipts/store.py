@@ -95,6 +95,7 @@ def _decode(data: dict[str, Any]) -> Receipt:
         "ran": None if data["ran"] is None else _numbers(data["ran"]),
         "missed": _numbers(data["missed"]),
         "sanitizers": tuple(data["sanitizers"]),
+        "unsanitized": tuple(data["unsanitized"]),
         "unobserved": tuple(data["unobserved"]),
         "output": "\n".join(data["output"]),
     }

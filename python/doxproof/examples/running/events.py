@@ -46,6 +46,10 @@ class Events:
         return bool(self["reach"] or self["simulator"] or self.did_work)
 
     @property
+    def lacks_cuda_package(self) -> bool:
+        return any(event.startswith("import ") for event in self["reach"])
+
+    @property
     def did_work(self) -> bool:
         return bool(self["launch"] or self["memory"])
 

@@ -78,12 +78,14 @@ class Job:
     def failure(self, message: str, line: int | None = None, output: str = "") -> Failure:
         shown = next((snippet.lines[0] for snippet in self.example.snippets if snippet.lines), 1)
         line = line or (shown if self.example.language == "doctest" else 1)
-        return Failure(Problem(Location(self.example.path, line), message, output))
+        return Failure(
+            Problem(Location(self.example.path, line), _plain(message), self.scrub(output))
+        )
 
     def scrub(self, text: str) -> str:
-        """Take this machine's folders out of text that is kept."""
+        """Take this machine's folders, and terminal codes, out of text that is kept."""
         folders = {self.scratch: "<scratch>", Path(sys.prefix): "<environment>", Path.home(): "~"}
-        text = text.replace(f"{self.settings.project.root}/", "")
+        text = _plain(text).replace(f"{self.settings.project.root}/", "")
         folders = {self.settings.project.root: "."} | folders
         for folder, name in folders.items():
             text = (
@@ -108,3 +110,7 @@ class Job:
             "PYTHONIOENCODING": "utf-8",
             "PYTHONPATH": os.pathsep.join(paths),
         }
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]", "", text)

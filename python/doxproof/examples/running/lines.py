@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 import shutil
 import subprocess
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
+from doxproof.examples.model import Mode
 from doxproof.examples.running import tools
 from doxproof.examples.running.job import Job
 from doxproof.examples.running.processes import Finished
@@ -15,14 +18,26 @@ from doxproof.examples.source import outline
 from doxproof.examples.source.outline import Space
 
 Lines = tuple[frozenset[int], frozenset[int]]
+# Ways to ask that touch neither the driver nor its files, as in PyTorch's CPU build.
+_ASKS_FOR_CUDA = re.compile(r"\.cuda\.(is_available|device_count)\(|find_library\(.(nv)?cuda")
 
 
 def measuring(job: Job) -> dict[str, str]:
     """Return the variables that turn on coverage.py in the example's interpreters."""
-    if job.example.language != "python":
-        return {}
-    data_file = str(job.scratch / "coverage")
-    return {"DOXPROOF_COVERAGE": data_file, "DOXPROOF_EXAMPLE": str(job.example.path)}
+    is_python = job.example.language in ("python", "doctest")
+    return {"DOXPROOF_COVERAGE": str(job.scratch / "coverage")} if is_python else {}
+
+
+def ask_for_cuda(job: Job) -> bool:
+    """Tell whether any Python line of the project that ran asks if there is a GPU."""
+    texts = [
+        s.doctest.code for s in job.example.snippets if s.doctest and s.demand.mode is Mode.RUN
+    ]
+    for name, ran in _python_lines(job).items():
+        with suppress(OSError):
+            source = Path(name).read_text(encoding="utf-8", errors="replace").split("\n")
+            texts += [line.partition("#")[0] for n, line in enumerate(source, 1) if n in ran]
+    return any(map(_ASKS_FOR_CUDA.search, texts))
 
 
 def measured(job: Job) -> Lines | None:
@@ -33,29 +48,33 @@ def measured(job: Job) -> Lines | None:
 
 
 def failing(job: Job, program: Program, run: Finished) -> int | None:
-    name = re.escape(str(job.example.path))
+    folder, name = re.escape(f"{job.example.path.parent}/"), re.escape(job.example.path.name)
     # Python's tracebacks end with the innermost frame, and faulthandler's begin with it.
-    if frames := re.findall(rf'File "{name}", line (\d+)(,?)', run.output):
+    if frames := re.findall(rf'File "(?:{folder})?{name}", line (\d+)([,:]?)', run.output):
         return int(frames[-1 if frames[-1][1] else 0][0])
-    if found := re.search(rf"{re.escape(job.example.path.name)}:(\d+)", run.output):
+    # A failed assert names its place, as do most test frameworks and checking macros.
+    if job.example.language != "python" and (found := re.search(rf"{name}:(\d+)", run.output)):
         return int(found[1])
     return _line_on_stack(job, program, run) or _line_that_gave_up(job)
 
 
-def _python(job: Job) -> Lines | None:
+def _python_lines(job: Job) -> dict[str, set[int]]:
     from coverage import CoverageData
 
-    ran: set[int] = set()
+    ran: dict[str, set[int]] = defaultdict(set)
     for file in job.scratch.glob("coverage.*"):
         data = CoverageData(str(file))
         data.read()
-        ran.update(data.lines(str(job.example.path)) or ())
+        for name in data.measured_files():
+            ran[name].update(data.lines(name) or ())
         data.close()
-    if (
-        not ran
-        and job.rule.command
-        and str(job.example.path) not in job.finished[-1].events["read"]
-    ):
+    return ran
+
+
+def _python(job: Job) -> Lines | None:
+    ran = _python_lines(job).get(str(job.example.path), set())
+    # A project's own command may start a Python that has no coverage.py.
+    if job.rule.command and not any(job.scratch.glob("coverage.*")):
         return None
     statements = (s for function in outline(job.example.path) for s in function.statements)
     missed = (s.lines[0] for s in statements if s.acts and ran.isdisjoint(s.lines))

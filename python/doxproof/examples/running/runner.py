@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import tempfile
 import threading
 import time
@@ -11,9 +10,10 @@ from pathlib import Path
 
 from doxproof.examples import kernels
 from doxproof.examples.model import Example, Mode, Problem, Status
-from doxproof.examples.running import lines, programs, second_runs
+from doxproof.examples.running import compile_only, lines, programs, sanitizer, without_gpu
 from doxproof.examples.running.copies import Copies
 from doxproof.examples.running.devices import Devices
+from doxproof.examples.running.endings import check_ending
 from doxproof.examples.running.inputs import inputs
 from doxproof.examples.running.job import Failure, Job
 from doxproof.examples.running.processes import Finished
@@ -22,9 +22,8 @@ from doxproof.examples.settings import Settings, installed_version
 from doxproof.findings import UsageError
 from doxproof.receipts.fingerprint import Fingerprints
 from doxproof.receipts.model import Receipt
+from doxproof.receipts.store import Store
 
-# Ways to ask for a GPU that touch neither the driver nor its files, such as PyTorch's CPU build.
-_ASKS_FOR_CUDA = re.compile(r"\.cuda\.(is_available|device_count)\(|find_library\(.(nv)?cuda")
 _OUTPUT_LINES, _OUTPUT_CHARACTERS = 200, 16_000
 
 
@@ -43,7 +42,7 @@ class Outcome:
 class Runner:
     """Safe to call from several threads. Examples share nothing but the GPUs."""
 
-    def __init__(self, settings: Settings, first_gpu: int = 0) -> None:
+    def __init__(self, settings: Settings, first_gpu: int = 0, rerun: bool = False) -> None:
         for name, pinned in settings.libraries.items():
             if (found := installed_version(name)) not in (None, pinned):
                 raise UsageError(
@@ -53,6 +52,9 @@ class Runner:
         self._settings = settings
         self._devices = Devices(first_gpu)
         self._copies = Copies(settings.project)
+        self._rerun = rerun
+        # A cache of the checks made without a GPU, so that rebuilds stay quick. It proves nothing.
+        self._checks = Store(settings.docs / "_build" / "unverified" / settings.architecture)
 
     def run(self, example: Example) -> Outcome:
         rule = self._settings.rule(example.path)
@@ -69,30 +71,40 @@ class Runner:
             try:
                 outcome = self._attempt(job)
             except Failure as failure:
-                problem = replace(failure.problem, output=job.scrub(failure.problem.output))
-                outcome = Outcome(problem=problem)
+                outcome = Outcome(problem=failure.problem)
         return replace(outcome, seconds=(time.time_ns() - job.started_ns) / 1e9)
 
     def _attempt(self, job: Job) -> Outcome:
         if job.example.demand.mode is not Mode.RUN:
-            return self._sign(job, _compile_only(job))
+            return Outcome(self._sign(job, compile_only.check(job)))
+        if not (job.gpus or self._rerun) and (earlier := self._checked_before(job.example)):
+            return Outcome(note=earlier.output, files=frozenset(earlier.files))
         program = programs.prepare(job)
-        run = job.run(
-            program.command, program.cwd, {**program.env, **lines.measuring(job)}, job.rule.timeout
-        )
-        measured = lines.measured(job)
-        needs_gpu = run.events.reached_for_cuda or _asks_for_cuda(job, measured)
+        env = {**program.env, **lines.measuring(job)}
+        run = job.run(program.command, program.cwd, env, job.rule.timeout)
+        needs_gpu = run.events.reached_for_cuda or lines.ask_for_cuda(job)
         if needs_gpu and not job.gpus and not run.stopped:
-            note = second_runs.stand_in(job, program, run)
-            files = map(self._settings.project.name, inputs(job, self._copies))
-            return Outcome(note=note, files=frozenset(files))
+            return self._check_without_gpu(job, program, run)
         _check(job, program, run, needs_gpu)
-        receipt = _receipt(job, program, run, measured)
+        receipt = _receipt(job, program, run, lines.measured(job))
         if needs_gpu and self._settings.sanitizer:
-            receipt = replace(receipt, sanitizers=second_runs.sanitize(job, program))
-        return self._sign(job, receipt)
+            receipt = sanitizer.sanitize(job, program, receipt)
+        return Outcome(self._sign(job, receipt))
 
-    def _sign(self, job: Job, receipt: Receipt) -> Outcome:
+    def _check_without_gpu(self, job: Job, program: Program, run: Finished) -> Outcome:
+        note = without_gpu.check(job, program, run)
+        record = self._sign(job, Receipt(job.example.name, Status.UNVERIFIED, "", {}, output=note))
+        # Installing a missing package changes no fingerprint, and may change the outcome.
+        if not run.events.lacks_cuda_package:
+            self._checks.write(record)
+        return Outcome(note=note, files=frozenset(record.files))
+
+    def _checked_before(self, example: Example) -> Receipt | None:
+        record = self._checks.read(example.name)
+        stale = not record or Fingerprints(self._settings).why_stale(example, record)
+        return None if stale else record
+
+    def _sign(self, job: Job, receipt: Receipt) -> Receipt:
         example, fingerprints = job.example, Fingerprints(self._settings)
         read = inputs(job, self._copies)
         if example.language != "doctest":
@@ -101,37 +113,12 @@ class Runner:
                 receipt = replace(receipt, unobserved=unseen)
             read.discard(example.path)
         files = fingerprints.files(read)
-        return Outcome(replace(receipt, files=files, fingerprint=fingerprints.of(example, files)))
-
-
-def _compile_only(job: Job) -> Receipt:
-    demand = job.example.demand
-    try:
-        compiler = programs.prepare(job).compiler
-    except Failure as failure:
-        if demand.mode is Mode.COMPILE_ONLY or any(step.stopped for step in job.finished):
-            raise
-        said = f"{failure.problem.message}\n{failure.problem.output}"
-        if demand.error not in said if demand.error else "No such file or directory" in said:
-            message = f"fails for another reason than declared: {failure.problem.message}"
-            raise Failure(replace(failure.problem, message=message)) from failure
-        return Receipt(job.example.name, Status.COMPILED, "", {})
-    if demand.mode is Mode.MUST_NOT_COMPILE:
-        raise job.failure("compiles, though it is declared must-not-compile")
-    return Receipt(job.example.name, Status.COMPILED, "", {}, {"compiler": compiler})
-
-
-def _asks_for_cuda(job: Job, measured: lines.Lines | None) -> bool:
-    if job.example.language == "doctest":
-        return any(_ASKS_FOR_CUDA.search(s.doctest.code) for s in job.example.snippets if s.doctest)
-    source = job.example.path.read_text(encoding="utf-8", errors="replace").split("\n")
-    ran = (line for n, line in enumerate(source, 1) if measured and n in measured[0])
-    return any(_ASKS_FOR_CUDA.search(line.partition("#")[0]) for line in ran)
+        return replace(receipt, files=files, fingerprint=fingerprints.of(example, files))
 
 
 def _check(job: Job, program: Program, run: Finished, needs_gpu: bool) -> None:
     """Raise ``Failure`` unless the run counts as a pass."""
-    second_runs.check_ending(job, program, run)
+    check_ending(job, program, run)
     events = run.events
     rules = (
         (not events["process"], "cannot be observed, as it is linked statically"),
@@ -170,7 +157,7 @@ def _receipt(job: Job, program: Program, run: Finished, measured: lines.Lines | 
 
 
 def _shortened(output: str) -> str:
-    """Keep a receipt small, and its output plain text."""
-    text = re.sub(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]", "", output).rstrip()
+    """Keep a receipt small."""
+    text = output.rstrip()
     kept = "\n".join(text.split("\n")[:_OUTPUT_LINES])[:_OUTPUT_CHARACTERS]
     return text if kept == text else f"{kept}\n[...]"

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "observer.h"
@@ -45,11 +46,22 @@ static int is_project_bytecode(const char* path) {
          strstr(path, ".pyc");
 }
 
+static int is_new(int file, int flags) {
+  struct stat status;
+  return flags & (O_CREAT | O_TRUNC) && !fstat(file, &status) && status.st_size == 0;
+}
+
+static int stream_flags(const char* mode) {
+  const int access = strchr(mode, '+') ? O_RDWR : *mode == 'r' ? O_RDONLY : O_WRONLY;
+  return *mode == 'r' ? access : access | O_CREAT;
+}
+
 static int opened(int result, int folder, const char* path, int flags) {
   note_probe(path);
   if (result >= 0 && !(flags & (O_DIRECTORY | O_PATH))) {
-    const int writes = (flags & O_ACCMODE) == O_WRONLY || flags & (O_TRUNC | O_EXCL);
-    note_file(writes ? "write" : "read", folder, path);
+    const int access = flags & O_ACCMODE;
+    if (access != O_WRONLY && !is_new(result, flags)) note_file("read", folder, path);
+    if (access != O_RDONLY) note_file("write", folder, path);
   }
   return result;
 }
@@ -76,12 +88,12 @@ OPEN_AT(openat64)
 OPEN_AT(__openat_2)
 OPEN_AT(__openat64_2)
 
-#define OPEN_STREAM(name, parameters, ...)                                                 \
-  FILE* on_##name parameters REPLACES(name);                                               \
-  FILE* on_##name parameters {                                                             \
-    FILE* result = ((FILE * (*)parameters) NEXT(#name))(__VA_ARGS__);                      \
-    if (path) opened(result ? 0 : -1, AT_FDCWD, path, *mode == 'r' ? O_RDONLY : O_WRONLY); \
-    return result;                                                                         \
+#define OPEN_STREAM(name, parameters, ...)                                              \
+  FILE* on_##name parameters REPLACES(name);                                            \
+  FILE* on_##name parameters {                                                          \
+    FILE* result = ((FILE * (*)parameters) NEXT(#name))(__VA_ARGS__);                   \
+    if (path) opened(result ? fileno(result) : -1, AT_FDCWD, path, stream_flags(mode)); \
+    return result;                                                                      \
   }
 OPEN_STREAM(fopen, (const char* path, const char* mode), path, mode)
 OPEN_STREAM(fopen64, (const char* path, const char* mode), path, mode)

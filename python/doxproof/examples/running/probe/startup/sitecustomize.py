@@ -1,6 +1,6 @@
 """The observer's Python half. Every interpreter that an example starts imports this first.
 
-It needs nothing of doxproof, which the example's interpreter need not have.
+It imports doxproof only on request, as a project's own command may start another Python.
 """
 
 from __future__ import annotations
@@ -53,21 +53,21 @@ def _note_exception(
 
 
 def _note_numba() -> None:
-    if "numba.cuda.simulator.kernel" in sys.modules:
+    if "numba.cuda.simulator_init" in sys.modules:
         note("simulator")
     elif "numba.cuda" in sys.modules:
         note("numba")
 
 
-def _measure(data_file: str, example: str) -> None:
+def _measure(data_file: str) -> None:
     import coverage
 
     # Where Python has sys.monitoring, it leaves the speed of all other code alone.
     core = "sysmon" if sys.version_info >= (3, 12) else "ctrace"
-    wildcarded = "".join("?" if letter in "[]*" else letter for letter in example)
-    measure = coverage.Coverage(
-        data_file, data_suffix=True, auto_data=True, config_file=False, include=[wildcarded]
-    )
+    project = re.sub(r"[][*]", "?", _PROJECT)
+    measure = coverage.Coverage(data_file, data_suffix=True, auto_data=True, config_file=False)
+    measure.set_option("run:include", [f"{project}*"])
+    measure.set_option("run:omit", [f"{project}**/lib/python3*/**"])
     measure.set_option("run:core", core)
     measure.set_option("run:disable_warnings", ["no-data-collected", "no-sysmon", "no-ctracer"])
     measure.start()
@@ -95,5 +95,9 @@ if __name__ == "sitecustomize":
     sys.excepthook = _note_exception
     sys.meta_path.append(_MissingPackages)
     atexit.register(_note_numba)
-    if "DOXPROOF_COVERAGE" in os.environ:
-        _measure(os.environ["DOXPROOF_COVERAGE"], os.environ["DOXPROOF_EXAMPLE"])
+    if "DOXPROOF_COVERAGE" in os.environ and util.find_spec("coverage"):
+        _measure(os.environ["DOXPROOF_COVERAGE"])
+    if "DOXPROOF_NUMBA_ARCHITECTURE" in os.environ:
+        from doxproof.examples.running.probe.numba_offline import pretend_gpu
+
+        pretend_gpu(os.environ["DOXPROOF_NUMBA_ARCHITECTURE"])

@@ -24,7 +24,20 @@ doxproof_doxygen = "1.18"
 # What CUB's comments name and its wheel does not ship.
 doxproof_path_map = {
     "../../../cub/examples/block/example_block_scan.cu": "../examples/cub/block_scan.cu",
-    "../../../cub/test/catch2_test_block_scan_api.cu": "../examples/cub/block_scan_api.cu",
+    **{
+        f"../../../cub/test/catch2_test_{name}.cu": f"../examples/cub/{name}.cu"
+        for name in (
+            *("block_radix_sort_custom", "block_scan_api"),
+            *("warp_scan_api", "warp_scan_partial_api"),
+            *("device_radix_sort_custom", "device_radix_sort_env_api"),
+            *("device_reduce_env_api", "device_reduce_by_key_env_api"),
+            *("device_scan_api", "device_scan_env_api", "device_scan_by_key_env_api"),
+            *("device_select_api", "device_select_env_api"),
+        )
+    },
+    "../../../cub/test/warp/catch2_test_warp_reduce_batched_api.cu": (
+        "../examples/cub/warp_reduce_batched_api.cu"
+    ),
     "../../../cub/": f"{UPSTREAM}/cub/",
     "cccl:LICENSE": f"{CCCL}/cccl/LICENSE",
     **{

@@ -34,7 +34,7 @@ def test_shards_run_elsewhere_without_sphinx_and_merge_by_copying(
     shutil.rmtree(planned.root / "docs/receipts")
     machines = [shutil.copytree(planned.root, tmp_path_factory.mktemp("m") / "p") for _ in "12"]
     for index, machine in enumerate(machines, 1):
-        command = [sys.executable, "-X", "importtime", "-m", "doxproof", "run", PLAN, "-j2"]
+        command = [sys.executable, "-X", "importtime", "-m", "doxproof", "run", PLAN, "-j1"]
         command += ["--shard", f"{index}/2", "--require-gpu"]
         done = subprocess.run(command, cwd=machine, env=mock_gpu, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout

@@ -91,11 +91,14 @@ def test_c_and_cpp_that_never_ran_what_is_shown_fail_at_that_line(project, show,
 
 def test_a_file_of_tests_passes_only_if_every_test_does(project, show, verdicts):
     show("test_good.py", "def test_sum():\n    print('three')\n    assert 1 + 2 == 3\n")
+    case = "class Sums(unittest.TestCase):\n    def test_a(self):\n        assert self\n"
+    show("cases.py", f"import unittest\n{case}if __name__ == '__main__':\n    unittest.main()\n")
     show("test_wrong.py", "def test_sum():\n    total = 1 + 2\n    assert total == 4\n")
     show("test_skips.py", "import pytest\ndef test_a():\n    pytest.skip('later')\n")
     show("test_xfail.py", "import pytest\n@pytest.mark.xfail\ndef test_a():\n    assert 0\n")
     assert verdicts(project.doxproof("check")) == {
         "test_good.py": ("host",),
+        "cases.py": ("host",),
         "test_wrong.py": ("failed", 3, "AssertionError: assert 3 == 4"),
         "test_skips.py": ("failed", 3, "test_a was skipped: later"),
         "test_xfail.py": ("failed", 2, "test_a is expected to fail"),
@@ -197,6 +200,19 @@ def test_what_the_driver_saw_decides(project, show, verdicts, mock_gpu, mock_dri
         }
         """,
     )
+    project.write(
+        "docs/doctest.rst",
+        """
+        Doctest
+        =======
+
+        >>> from launcher import launch
+        >>> source = "__global__ void fill() {}"
+        >>> launch("other")
+        0
+        """,
+    )
+    project.configure(doctest_path=["../examples"])
     flags = ["-std=c17", str(mock_driver / "libcuda.so.1")]
     project.configure(doxproof_examples={"../examples/*.c": {"flags": flags}})
     never = ("failed", 2, "the kernel fill is shown, but was never launched")
@@ -209,6 +225,7 @@ def test_what_the_driver_saw_decides(project, show, verdicts, mock_gpu, mock_dri
         "good.py": ("gpu",),
         "replayed.py": ("gpu",),
         "other.py": never,
+        "doctest.rst": ("failed", 5, f"docs/doctest.rst@doctests: {never[2]}"),
         "captured.py": never,
         "refused.py": ("failed", 4, refused),
         "linked.c": ("failed", 8, refused),

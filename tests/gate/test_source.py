@@ -66,6 +66,7 @@ def test_cuda_s_declarations_are_told_apart():
         __global__ void __launch_bounds__(256) bounded(T x[]) { T y[] = {x[0]}; }
         KERNEL by_macro() {}
         struct alignas(8) Op : Base<int> {
+         public:
           Op() : first{1}, second(2) {}
           __device__ int operator()(int a) const { return a; }
           __host__ __device__ auto both() const -> int { return 1; }
@@ -113,6 +114,9 @@ def make():
 @jit
 def kernel(a):
     a[0] = idle()
+def late(a):
+    a[0] = 1
+compiled = jit(fastmath=True)(late)
 """
 
 
@@ -125,8 +129,8 @@ def kernel(a):
             "a.py",
             NUMBA,
             "_ZN8__main__4make12_3clocals_3e6kernelB2v1E",
-            {1, 2, 4, 6, 7, 9, 10, 11, 13, 14, 15},
-            {5, 14},
+            {1, 2, 4, 6, 7, 9, 10, 11, 13, 14, 15, 17, 19},
+            {5, 14, 17},
         ),
     ],
 )

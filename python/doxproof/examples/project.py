@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-# An absolute path, alone or as the value of a flag.
-_ABSOLUTE = re.compile(r"(^|^-[A-Za-z]+|[=,:])(/(?!/)[^,:]*)")
 _SITE = re.compile(r"\{site\}/([^,:]*)")
 _GENERATED = frozenset({".git", "__pycache__", ".pytest_cache", ".hypothesis"})
 _NOT_SOURCES = frozenset({"_build", "build", "dist", "node_modules"})
@@ -47,7 +45,7 @@ class Project:
 
     def portable(self, argument: str) -> str:
         """Write the paths in a flag so that they hold on another machine too."""
-        return _ABSOLUTE.sub(lambda found: found[1] + self._portable(Path(found[2])), argument)
+        return self._absolute.sub(lambda found: found[1] + self._portable(Path(found[2])), argument)
 
     def masked(self, argument: str) -> str:
         """Leave no trace of this machine in a flag."""
@@ -56,7 +54,7 @@ class Project:
             path = Path(found[2])
             return found[1] + (self._portable(path) if self.owns(path) else "{outside}")
 
-        return _ABSOLUTE.sub(mask, argument).replace("{python}", "{outside}")
+        return self._absolute.sub(mask, argument).replace("{python}", "{outside}")
 
     def local(self, argument: str) -> str:
         """Undo ``portable``."""
@@ -66,6 +64,11 @@ class Project:
             return str(next((path for path in paths if path.exists()), found[0]))
 
         return _SITE.sub(find, argument).replace("{project}", str(self.root))
+
+    @property
+    def _absolute(self) -> re.Pattern[str]:
+        """An absolute path, alone or as the value of a flag."""
+        return re.compile(rf"(^|^-[A-Za-z]+|[=,:])((?:{re.escape(str(self.root))}|/(?!/))[^,:]*)")
 
     def _portable(self, path: Path) -> str:
         if path == Path(sys.executable):
@@ -87,5 +90,9 @@ def _is_own(root: Path, path: Path) -> bool:
 def _is_environment(folder: Path) -> bool:
     if not folder.is_dir():
         return False
+    # A CI job may keep its home, with Python and the tools' caches, inside the checkout.
+    homes = [Path.home() / name for name in (".cache", ".cupy", ".nv", ".triton")]
+    if folder in (*homes, Path(os.environ.get("XDG_CACHE_HOME", "")), Path(sys.base_prefix)):
+        return True
     marked = (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
     return marked or any(folder.glob("*.dist-info/RECORD"))

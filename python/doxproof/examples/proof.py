@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from doxproof.examples.model import Problem
-from doxproof.examples.source import outline
+from doxproof.examples.model import Problem, Snippet
+from doxproof.examples.source import doctest_outline, outline
 from doxproof.examples.source.outline import Function, Space, Statement
 from doxproof.findings import Location
 
@@ -20,10 +20,11 @@ class Evidence:
         kernels: Mapping[str, int],
         ran: frozenset[int] | None = None,
         missed: frozenset[int] = frozenset(),
+        doctests: Sequence[Snippet] = (),
     ) -> None:
         self._path, self._kernels, self._ran, self._missed = path, kernels, ran, missed
-        self._functions = outline(path)
-        self._python = path.suffix.lower() == ".py"
+        self._functions = doctest_outline(doctests) if doctests else outline(path)
+        self._python = bool(doctests) or path.suffix.lower() == ".py"
         self._launched = {f for f in self._functions[1:] if self._was_launched(f)}
         self._reached = self._reach()
 
@@ -109,7 +110,8 @@ class Evidence:
     def _definition(self, kernel: str) -> tuple[str, ...]:
         """Return the name of the function in this file that a launched kernel came from."""
         parts = tuple(kernel.split("::"))
-        if self._python and parts[1:] and parts[0] not in ("__main__", self._path.stem):
+        own = {"__main__", "__mp_main__", self._path.stem.replace("-", "_2d")}
+        if self._python and parts[1:] and own.isdisjoint(parts[:-1]):
             # A kernel of another module, unless NVRTC compiled it from a string in this one.
             names = [f.name for f in self._functions[1:] if not f.handles]
         else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from doxproof.examples.model import Example, Mode, Problem, Snippet, Status
@@ -51,9 +51,7 @@ def from_receipts(examples: Iterable[Example], settings: Settings) -> list[Verdi
 
 
 def judge(example: Example, receipt: Receipt, reused: bool) -> Verdict:
-    shown = [s.lines for s in example.snippets if s.demand.mode is Mode.RUN and s.lines]
-    is_judged = shown and example.language != "doctest"
-    problems = tuple(dict.fromkeys(_unproven(example, receipt, shown))) if is_judged else ()
+    problems = tuple(dict.fromkeys(_unproven(example, receipt)))
     status = Status.FAILED if problems else receipt.status
     return Verdict(example, status, receipt, reused, problems, files=frozenset(receipt.files))
 
@@ -83,15 +81,21 @@ def judge_header(
     return HeaderVerdict(snippet, Status.FAILED, problem=problem)
 
 
-def _unproven(example: Example, receipt: Receipt, shown: list[tuple[int, ...]]) -> list[Problem]:
-    evidence = Evidence(example.path, receipt.kernels, receipt.ran, receipt.missed)
-    problems = [problem for lines in shown for problem in evidence.problems(lines)]
-    if problems or not receipt.unsanitized:
-        return problems
+def _unproven(example: Example, receipt: Receipt) -> list[Problem]:
+    shown = [s for s in example.snippets if s.demand.mode is Mode.RUN and s.lines]
+    doctests = shown if example.language == "doctest" else ()
+
+    def problems(kernels: Mapping[str, int]) -> list[Problem]:
+        evidence = Evidence(example.path, kernels, receipt.ran, receipt.missed, doctests)
+        # Every statement of a doctest ran, or the doctest would have failed.
+        check = evidence.unlaunched if doctests else evidence.problems
+        return [problem for snippet in shown for problem in check(snippet.lines)]
+
+    found = problems(receipt.kernels) if shown else []
+    if found or not (shown and receipt.unsanitized):
+        return found
     checked = {k: n for k, n in receipt.kernels.items() if k not in receipt.unsanitized}
-    evidence = Evidence(example.path, checked, receipt.ran, receipt.missed)
-    skipped = (problem for lines in shown for problem in evidence.unlaunched(lines))
-    return [replace(p, message=f"{p.message} under compute-sanitizer") for p in skipped]
+    return [replace(p, message=f"{p.message} under compute-sanitizer") for p in problems(checked)]
 
 
 def _compiles_headers(verdict: Verdict) -> bool:

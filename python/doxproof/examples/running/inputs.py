@@ -16,9 +16,9 @@ _SYSTEM = ("/proc/", "/sys/", "/usr/include/", "/usr/lib/gcc/")
 def inputs(job: Job, copies: Copies) -> set[Path]:
     """Return the files. Raise ``Failure`` if the run did not see them as they are now."""
     project = job.settings.project
-    written = {_place(project, name) for run in job.finished for name in run.events["write"]}
+    written = _places(project, {name for run in job.finished for name in run.events["write"]})
     found = set(job.settings.files(job.rule.depends))
-    for path in sorted({_place(project, name) for name in _read(job)}):
+    for path in sorted(_places(project, _read(job))):
         if not path.is_file() or path.is_relative_to(job.scratch) or _is_bookkeeping(path):
             continue
         if project.owns(path):
@@ -39,10 +39,11 @@ def _read(job: Job) -> set[str]:
     return {name for name in names if not name.startswith(_SYSTEM)}
 
 
-def _place(project: Project, name: str) -> Path:
-    """Keep the name of a link inside the project, so that pointing it elsewhere counts."""
-    plain, real = Path(os.path.normpath(name)), Path(os.path.realpath(name))
-    return plain if project.owns(plain) and plain.resolve() == real else real
+def _places(project: Project, names: set[str]) -> set[Path]:
+    """List a link inside the project beside its target, so that pointing it elsewhere counts."""
+    pairs = [(Path(os.path.normpath(name)), Path(os.path.realpath(name))) for name in names]
+    links = (plain for plain, real in pairs if plain != real and plain.resolve() == real)
+    return {real for _, real in pairs} | set(filter(project.owns, links))
 
 
 def _is_bookkeeping(path: Path) -> bool:

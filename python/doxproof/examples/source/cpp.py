@@ -13,6 +13,7 @@ from doxproof.examples.source.outline import Function, Space, Statement
 
 _BRANCHES = frozenset({"if", "else", "for", "while", "do", "switch", "try", "catch"})
 _CLASSES = frozenset({"struct", "class", "union", "enum"})
+_ACCESS = frozenset({"public", "protected", "private"})
 _ATTRIBUTES = re.compile(r"__\w+__|__declspec|alignas|decltype|noexcept|requires")
 _DECLARATIONS = frozenset(
     {"using", "typedef", "static_assert", "constexpr", "static", "extern", "template", *_CLASSES}
@@ -81,6 +82,8 @@ class _Reader:
                 self._open(scope, token, parentheses > 0)
             elif token.text == ";" and parentheses <= 0:
                 self._finish(scope)
+            elif token.text == ":" and _ACCESS.intersection(_texts(scope.head[-1:])):
+                scope.head = []
             else:
                 parentheses += (token.text == "(") - (token.text == ")")
                 scope.head.append(token)

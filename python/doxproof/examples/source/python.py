@@ -15,7 +15,7 @@ from doxproof.examples.source.outline import Function, Space, Statement
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef
 _EXITS = frozenset({"exit", "_exit", "quit", "SystemExit"})
 _COMPILERS = re.compile(r"jit|vectorize|kernel|func\b|overload|intrinsic|compile|stencil|script")
-_KERNELS = re.compile(r"(^|\.)(cuda\.jit|triton\.jit|kernel|rawkernel)$")
+_KERNELS = re.compile(r"\b(cuda\.jit|triton\.jit|(cute|ct|tile|warp)\.kernel|jit\.rawkernel)$")
 # CUDA C++ or PTX in a string, for NVRTC or the driver.
 _EMBEDDED = re.compile(r"(?:__global__|\.entry)\s[^;{}]*?\b(?!__launch_bounds__)(\w+)\s*\(")
 
@@ -63,20 +63,27 @@ def has_tests(tree: ast.Module) -> bool:
     return False
 
 
-def outline(source: bytes) -> list[Function]:
+def outline(source: bytes | str) -> list[Function]:
     functions = [Function((), Space.HOST, range(0))]
     try:
         tree = parse(source)
     except (SyntaxError, ValueError, RecursionError):
         return functions
-    _Reader(functions, _imports(tree)).read(tree.body, functions[0], (), 0)
+    _Reader(functions, tree).read(tree.body, functions[0], (), 0)
     return [*functions, *_embedded_kernels(tree)]
 
 
 class _Reader:
-    def __init__(self, functions: list[Function], imports: dict[str, str]) -> None:
+    def __init__(self, functions: list[Function], tree: ast.Module) -> None:
         self._functions = functions
-        self._imports = imports
+        self._imports = _imports(tree)
+        # "kernel = cuda.jit(f)" decorates f as well.
+        calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call) and node.args)
+        self._decorated = {
+            _name(call.args[0]): space
+            for call in calls
+            if (space := self._space(call)) in (Space.KERNEL, Space.DEVICE)
+        }
 
     def read(
         self, body: list[ast.stmt], owner: Function, scope: tuple[str, ...], guard: int
@@ -90,21 +97,22 @@ class _Reader:
             elif isinstance(node, ast.ClassDef):
                 self.read(node.body, owner, (*scope, node.name), guard)
             else:
-                # No run is meant to skip the code under this one condition.
-                is_main = isinstance(node, ast.If) and "__name__ ==" in ast.unparse(node.test)
                 for block in _blocks(node):
-                    self.read(block, owner, scope, guard if is_main else node.lineno)
+                    self.read(block, owner, scope, node.lineno)
 
     def _function(self, node: _Definition, owner: Function, scope: tuple[str, ...]) -> Function:
         first = min(part.lineno for part in (node, *node.decorator_list))
         spaces = [self._space(decorator) for decorator in node.decorator_list]
+        spaces.append(self._decorated.get(node.name, Space.HOST))
         inherited = Space.HOST if owner.space is Space.HOST else Space.ANYWHERE
         space = next((space for space in spaces if space is not Space.HOST), inherited)
         handles = frozenset({node.name, *scope[len(owner.name) :]})
         return Function((*scope, node.name), space, range(first, _lines(node).stop), handles)
 
     def _space(self, decorator: ast.expr) -> Space:
-        called = decorator.func if isinstance(decorator, ast.Call) else decorator
+        called = decorator
+        while isinstance(called, ast.Call):
+            called = called.func
         head, dot, rest = ast.unparse(called).partition(".")
         name = self._imports.get(head, head) + dot + rest
         if _KERNELS.search(name):

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -84,6 +85,8 @@ __attribute__((constructor)) static void start(void) {
   const char* runner = getenv("DOXPROOF_RUNNER");
   if (!runner || atoi(runner) != getppid()) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Nor may a crash leave a core file in the checkout.
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 
   if (!getenv("DOXPROOF_TRACE")) return;
   traces = 1;

@@ -41,7 +41,7 @@ def _module_names(owner: str) -> dict[str, Any]:
     """A docstring's doctests see the globals of its module, as under ``python -m doctest``."""
     while owner:
         with suppress(ModuleNotFoundError):
-            return dict(vars(importlib.import_module(owner)))
+            return vars(importlib.import_module(owner)) | {"__name__": "__main__"}
         owner = owner.rpartition(".")[0]
     return {"__name__": "__main__"}
 

@@ -145,7 +145,7 @@ int main() {
   verify_max();
   verify_sum("running_sum", running_sum, Ints(kThreads, 1), Lanes::kAll,
              {{{4, 5, 6, 7}, {35}}, {{4, 5, 6, 7}, {35}}}, 32);
-  // The comment gives 30 as the second warp's aggregate, but its output shows that lane 31 is left out.
+  // The comment gives the second warp an aggregate of 30, though its output leaves lane 31 out.
   const Ints ones_after_zeros =
       per_lane([](int warp, int lane) { return warp + lane < 3 ? 0 : 1; });
   verify_sum("partial_running_sum", partial_running_sum, ones_after_zeros, Lanes::kOneFewerEachWarp,

@@ -164,9 +164,8 @@ def growth(scratch: Path, eigen: Path | None) -> None:
         signatures = sum(page.read_text().count('class="sig sig-object') for page in pages)
         size = sum(path.stat().st_size for path in (work / "site").rglob("*")) / 2**20
         times = f"{cold.seconds:.1f} s | {same.seconds:.1f} s"
-        print(
-            f"| {name} | {signatures} | {len(pages)} | {times} | {size:.0f} MB | {cold.megabytes:.0f} MB |"
-        )
+        sizes = f"{size:.0f} MB | {cold.megabytes:.0f} MB"
+        print(f"| {name} | {signatures} | {len(pages)} | {times} | {sizes} |")
 
 
 def main() -> None:

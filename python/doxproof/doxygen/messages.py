@@ -28,6 +28,7 @@ _QUOTED = (
     (r"(?:reference|link) to '(.+?)'", r"(?:[@\\]\w+\s+|#|::){}"),
     (r"non-existing group '(\w+)'", r"[@\\]ingroup\b.*\b{}"),
     (r"found documented (return) type", r"[@\\](?:{}|returns|result\b)"),
+    (r"has @(param) documentation sections", r"[@\\]{}"),
     (r"request to '(.+?)'", "{}"),
     (r"(?:file|tag|of) '?<?([^'\s>]+)>?'? (?:is |was )?(?:not )?found", "{}"),
 )

@@ -17,6 +17,10 @@ from doxproof.doxygen.tool import Doxygen
 from doxproof.findings import Finding, UsageError
 
 _OTHER_OUTPUTS = "HTML LATEX RTF MAN DOCBOOK AUTOGEN_DEF PERLMOD SQLITE3"
+_FROM_BODIES = (
+    "VERBATIM_HEADERS SOURCE_BROWSER INLINE_SOURCES REFERENCES_RELATION REFERENCED_BY_RELATION "
+    "CALL_GRAPH CALLER_GRAPH"
+)
 _OURS = {
     **{f"GENERATE_{output}": "NO" for output in _OTHER_OUTPUTS.split()},
     "GENERATE_TAGFILE": "",
@@ -27,6 +31,8 @@ _OURS = {
     "SEPARATE_MEMBER_PAGES": "NO",
     "FULL_PATH_NAMES": "YES",
     "HAVE_DOT": "NO",
+    # Each of these makes Doxygen parse every function's body, which grows faster than the library.
+    **dict.fromkeys(_FROM_BODIES.split(), "NO"),
     "QUIET": "YES",
     "WARN_AS_ERROR": "NO",
     "WARN_LOGFILE": "",

@@ -18,12 +18,12 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from doxproof.findings import Finding, Location, StopBuild, UsageError
 from doxproof.findings.report import Report
+from doxproof.sphinxext import walking
 from doxproof.sphinxext.findings import collector_of, report_of
 from doxproof.sphinxext.stops import Stopped
 
-# A build makes millions of nodes that live long. With Python's default, the cyclic collector
-# takes half of its time; this one still frees each page's tree.
-_COLLECTOR_THRESHOLDS = (400_000, 4, 1_000)
+# Start-up makes many objects and little garbage.
+_YOUNG_OBJECTS = 400_000
 
 
 def run_sphinx(
@@ -35,7 +35,8 @@ def run_sphinx(
     """Read the documents, call ``after_reading``, and write the HTML if there is a ``site``."""
     if not (docs / "conf.py").is_file():
         raise UsageError(f"{docs} has no conf.py; name the documentation's folder")
-    gc.set_threshold(*_COLLECTOR_THRESHOLDS)
+    gc.set_threshold(_YOUNG_OBJECTS)
+    walking.install()
     report = Report()
     try:
         with _alone(docs / "_build"), patch_docutils(docs), docutils_namespace():

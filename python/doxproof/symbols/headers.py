@@ -16,14 +16,14 @@ from doxproof.symbols.model import Symbol
 # Margins and white space differ between a header and its XML; the rest of a line does not.
 _NOISE = str.maketrans("", "", " \t\r/*!<")
 _NOT_CODE = re.compile(r"//[^\n]*|/\*.*?\*/|\"(?:\\.|[^\"\\\n])*\"|#(?:[^\n]*\\\n)*[^\n]*", re.S)
+_KEPT_OPEN = 32
 
 
 class Header:
-    """The text of one input file."""
+    """The text of one input file, and what is looked up in it."""
 
-    def __init__(self, path: Path, encoding: str) -> None:
-        self.path = path
-        self.text = path.read_text(encoding=encoding, errors="replace") if path.is_file() else ""
+    def __init__(self, text: str) -> None:
+        self.text = text
 
     @functools.cached_property
     def keys(self) -> list[str]:
@@ -85,7 +85,10 @@ class Headers:
         self._roots = settings.roots
         self._include_roots = settings.paths("STRIP_FROM_INC_PATH")
         encoding = settings.text("INPUT_ENCODING") or "utf-8"
-        self.read = functools.cache(lambda path: Header(path, encoding))
+        self._text = functools.cache(
+            lambda path: path.read_text(encoding, errors="replace") if path.is_file() else ""
+        )
+        self.read = functools.lru_cache(_KEPT_OPEN)(lambda path: Header(self._text(path)))
         self._path = functools.cache(self._find)
 
     def places(self, symbol: Symbol) -> list[Location]:
@@ -130,7 +133,7 @@ class Headers:
     def locate(self, lines: Sequence[str], symbol: Symbol) -> Location | None:
         """Return the first of these comment lines, also when @copydoc brought them from afar."""
         keys = [line.translate(_NOISE) for line in lines]
-        for near in self._nearby(symbol):
+        for near in self._nearby(symbol, lines):
             if starts := self.read(near.path).starts_of(keys):
                 # A comment is above its declaration, unless it trails it on the same line.
                 best = min(starts, key=lambda n: (n >= near.line, abs(near.line - 1 - n)))
@@ -141,9 +144,12 @@ class Headers:
         """Return the line of the symbol's comment that has the text, or else the symbol's own."""
         return self.locate([text], symbol) or self.places(symbol)[0]
 
-    def _nearby(self, symbol: Symbol) -> Iterator[Location]:
+    def _nearby(self, symbol: Symbol, lines: Sequence[str]) -> Iterator[Location]:
         yield from self.places(symbol)
-        yield from map(Location, self._files)
+        longest = sorted((line.strip(" \t/*!<") for line in lines), key=len)[-3:]
+        for path in self._files:
+            if any(line and line in self._text(path) for line in longest):
+                yield Location(path)
 
     def _find(self, shown: str) -> Path | None:
         """Undo STRIP_FROM_PATH."""

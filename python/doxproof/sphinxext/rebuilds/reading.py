@@ -88,7 +88,7 @@ class Reading:
 
     def _each(self, docnames: Iterable[str]) -> list[str]:
         read = []
-        for docname in docnames:
+        for docname in workers.collected(docnames):
             with self._collector.step(STEP, docname):
                 self._one(docname)
             read.append(docname)

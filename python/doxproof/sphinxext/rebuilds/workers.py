@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,6 +16,8 @@ from doxproof.sphinxext.stops import Stopped
 Result = TypeVar("Result")
 # Below this, forking and merging cost more than they save.
 _FEWEST_A_WORKER = 4
+_YOUNG_OBJECTS = 200_000
+_ROUNDS = 10
 
 
 def share(
@@ -64,3 +67,22 @@ def share(
         tasks.terminate()
         print("\r\x1b[K" if sys.stderr.isatty() else "", end="", file=sys.stderr)
     return results
+
+
+def collected(docnames: Iterable[str]) -> Iterator[str]:
+    """Run the cyclic collector between documents only, when the last one's tree is garbage.
+
+    Left to itself it scans each tree many times while it is built, which is half of Sphinx's time.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        for docname in docnames:
+            young, rounds, _ = gc.get_count()
+            if young > _YOUNG_OBJECTS:
+                # Caches hold on to a tree or two, which a later round must look at again.
+                gc.collect(0 if rounds < _ROUNDS else 1)
+            yield docname
+    finally:
+        if was_enabled:
+            gc.enable()

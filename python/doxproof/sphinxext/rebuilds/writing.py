@@ -120,7 +120,7 @@ class Writing:
 
     def _each(self, docnames: Iterable[str]) -> tuple[dict[str, search.Words], dict[str, str]]:
         found = {}
-        for docname in docnames:
+        for docname in workers.collected(docnames):
             with self._collector.step(self._step, docname):
                 _write_docname(docname, env=self._env, builder=self._builder, tags=self._app.tags)
             self._env._pickled_doctree_cache.pop(docname, None)

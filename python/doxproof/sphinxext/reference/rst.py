@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst import Parser, languages, states
@@ -17,8 +17,30 @@ from doxproof.symbols.embedded import Rst
 _LABEL = re.compile(r"\s*\.\. _[^:]+:$")
 
 
-class _TitlesAsRubrics:
+class _Machine(states.NestedStateMachine):
+    """Makes a state when it is first entered. docutils makes all fifteen again for every list."""
+
+    def add_states(self, state_classes: Any) -> None:
+        self.states = _States(self, state_classes)
+
+
+class _States(dict[str, Any]):
+    def __init__(self, machine: _Machine, classes: Any) -> None:
+        self._machine, self._classes = machine, classes
+
+    def __missing__(self, name: str) -> Any:
+        given = next(state for state in self._classes if state.__name__ == name)
+        state = self[name] = _STATES.get(given, given)(self._machine)
+        if hasattr(self._machine, "memo"):
+            state.runtime_init()
+        return state
+
+
+class _InComment:
     """A comment's titles head parts of one entry. They are no sections of the page."""
+
+    nested_sm = _Machine
+    nested_sm_cache: ClassVar[list[_Machine]] = []
 
     def section(self: Any, title: str, source: str, style: Any, line: int, messages: Any) -> None:
         styles = self.memo.title_styles
@@ -29,8 +51,7 @@ class _TitlesAsRubrics:
         self.parent += [rubric, *messages, *more]
 
 
-_STATES = [type(state.__name__, (_TitlesAsRubrics, state), {}) for state in states.state_classes]
-_idle: list[states.NestedStateMachine] = []
+_STATES = {state: type(state.__name__, (_InComment, state), {}) for state in states.state_classes}
 
 
 def parse(document: nodes.document, rst: Rst, *, with_labels: bool) -> list[nodes.Node]:
@@ -41,8 +62,7 @@ def parse(document: nodes.document, rst: Rst, *, with_labels: bool) -> list[node
         lines, origins = [" ".join(filter(None, map(str.strip, lines)))], origins[:1]
     holder = nodes.container()
     holder.document = document
-    # Making a state machine costs more than parsing most comments.
-    machine = _idle.pop() if _idle else states.NestedStateMachine(_STATES, "Body")
+    machine = _Machine(states.state_classes, "Body")
     memo = _memo(document)
     with _reporting(document, machine):
         if rst.inline:
@@ -52,8 +72,6 @@ def parse(document: nodes.document, rst: Rst, *, with_labels: bool) -> list[node
             holder += [*content, *messages]
         else:
             machine.run(StringList(lines, items=origins), 0, memo, holder)
-    machine.observers.clear()
-    _idle.append(machine)
     return [node for node in holder.children if not isinstance(node, nodes.system_message)]
 
 

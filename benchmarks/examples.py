@@ -1,13 +1,14 @@
 """Time a site's examples under doxproof, against the same files run one after another.
 
-    python benchmarks/examples.py [DOCS]
+    python benchmarks/examples.py [DOCS] [--every N]
 
 It needs a GPU. Receipts and caches go to a scratch folder, so every run is a cold one. The
-sanitizer is off on both sides; its cost is given apart.
+sanitizer is off on both sides.
 """
 
 from __future__ import annotations
 
+import argparse
 import os
 import subprocess
 import sys
@@ -24,15 +25,16 @@ from doxproof.examples.running import tools
 from doxproof.examples.settings import Settings
 
 
-def measure(docs: Path) -> dict[str, float]:
+def measure(docs: Path, every: int = 1) -> dict[str, float]:
     """Return the number of examples, and the seconds that each way of running them took."""
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         plan = _plan(docs, scratch)
+        settings = replace(plan.settings, receipts=scratch / "receipts", sanitizer=False)
+        plan = Plan(settings, sorted(plan.examples, key=lambda example: example.name)[::every])
+        plan.write(scratch / "plan.json")
 
-        def gate(receipts: str, sanitizer: bool = False) -> None:
-            settings = replace(plan.settings, receipts=scratch / receipts, sanitizer=sanitizer)
-            replace(plan, settings=settings).write(scratch / "plan.json")
+        def gate() -> None:
             _call([sys.executable, "-m", "doxproof", "run", "--require-gpu", scratch / "plan.json"])
 
         def in_turn() -> None:
@@ -41,9 +43,8 @@ def measure(docs: Path) -> dict[str, float]:
 
         return {
             "examples": len(plan.examples),
-            "doxproof, with memcheck and racecheck": _cold(lambda: gate("sanitized", True)),
-            "doxproof": _cold(lambda: gate("plain")),
-            "doxproof, with current receipts": _cold(lambda: gate("plain")),
+            "doxproof": _cold(gate),
+            "doxproof, with current receipts": _cold(gate),
             "one after another": _cold(in_turn),
         }
 
@@ -80,7 +81,11 @@ def _call(command: list[str | Path], cwd: Path | None = None) -> None:
 
 
 if __name__ == "__main__":
-    figures = measure(Path(sys.argv[1] if sys.argv[1:] else "docs").resolve())
+    parser = argparse.ArgumentParser(description="Time a site's examples.")
+    parser.add_argument("docs", nargs="?", type=Path, default=Path("docs"))
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth example")
+    options = parser.parse_args()
+    figures = measure(options.docs.resolve(), options.every)
     print(f"{figures.pop('examples')} examples, {len(os.sched_getaffinity(0))} cores")
     for name, seconds in figures.items():
         print(f"{name:<40}{seconds:7.2f} s")

@@ -117,6 +117,15 @@ def test_a_file_that_is_upstream_becomes_a_counted_link(project, show):
     assert "example-begin scan" in page.get_text().replace("\xa0", " ") and not page.select("pre")
 
 
+def test_options_that_are_indented_into_the_path_are_a_finding(project):
+    options = "     :language: cpp\n   :dedent:"
+    project.append("docs/guide.rst", f"\n.. literalinclude:: up/far.cu\n{options}")
+    project.configure(doxproof_path_map={"up/": "https://example.org/"})
+    assert project.build().findings == [("snippet", "docs/guide.rst", 4)]
+    link = project.page("guide.html").select_one(".doxproof-upstream a")
+    assert link["href"] == "https://example.org/far.cu"
+
+
 def test_doctests_of_pages_and_docstrings_run(project):
     project.write(
         "src/lib.py",

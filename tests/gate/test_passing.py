@@ -14,6 +14,11 @@ def test_python_that_never_ran_what_is_shown_fails_at_that_line(project, show, v
     show("syntax.py", "x = 1\ndef (:\n")
     show("uncalled.py", "def used():\n    return 1\ndef unused():\n    return 1\nused()\n")
     show("dead.py", "if False:\n    # example-begin\n    print(1)\n    # example-end\n")
+    show("short.py", "def used(): return 1\ndef unused(): return 1\nused()\n")
+    show("thread.py", "import threading\nthreading.Thread(target=lambda: 1 / 0).start()\n")
+    show(
+        "checked.py", "import sys\nif sys.argv:\n    exit()\nok = 1\nif ok:\n    exit()\nexit(1)\n"
+    )
     show("early.py", "import sys\nif sys.argv:\n    sys.exit(0)\nprint('the point')\n")
     show(
         "child.py",
@@ -39,6 +44,9 @@ def test_python_that_never_ran_what_is_shown_fails_at_that_line(project, show, v
         "syntax.py": ("failed", 2, "does not compile: invalid syntax"),
         "uncalled.py": ("failed", 4, "code in unused is shown, but was never entered"),
         "dead.py": ("failed", 3, "code is shown, but was never entered"),
+        "short.py": ("failed", 2, "unused is shown, but nothing that ran uses it"),
+        "thread.py": ("failed", 2, "ZeroDivisionError: division by zero"),
+        "checked.py": ("failed", 4, "code is shown, but was never entered"),
         "early.py": ("failed", 4, "code is shown, but was never entered"),
     }
 
@@ -74,6 +82,7 @@ def test_c_and_cpp_that_never_ran_what_is_shown_fail_at_that_line(project, show,
     show("crash.c", "int main(void) {\n  volatile int* p = 0;\n  return *p;\n}\n")
     show("broken.cc", "int main() {\n  return missing;\n}\n")
     show("inline.cpp", "template <class T>\nT same(T x) {\n  return x;\n}\nint main() {}\n")
+    show("first.cu", "static int f() { return 1; }\nint main() {}\n")
     part = "// example-begin\n    n = 2;\n// example-end\n"
     show("dead.c", f"int main(int n, char** v) {{\n  if (0) {{\n{part}  }}\n}}\n")
     show("hidden.c", f"int main(int n, char** v) {{\n#if 0\n{part}#endif\n}}\n")
@@ -84,6 +93,7 @@ def test_c_and_cpp_that_never_ran_what_is_shown_fail_at_that_line(project, show,
         "wrong.c": ("failed", 3, "exited with status 4"),
         "crash.c": ("failed", 3, "crashed: Segmentation fault"),
         "inline.cpp": ("failed", 3, "code in same is shown, but was never entered"),
+        "first.cu": ("failed", 1, "code in f is shown, but was never entered"),
         "dead.c": ("failed", 4, "code in main is shown, but was never entered"),
         "hidden.c": ("failed", 4, "code in main is shown, but was never entered"),
     }

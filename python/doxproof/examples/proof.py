@@ -57,7 +57,7 @@ class Evidence:
         acting = [s for s in statements if s.acts]
         if any(map(self._has_run, statements)):
             skipped = [s for s in acting if s.guard not in shown and self._was_missed(s)]
-            lacking = [] if function.statements[-1].gives_up else skipped
+            lacking = [s for s in skipped if s not in function.failure_report()]
         elif acting:
             lacking = [] if self._only_fails(function, shown) else acting
         else:
@@ -68,9 +68,7 @@ class Evidence:
 
     def _only_fails(self, function: Function, shown: frozenset[int]) -> bool:
         """Spot a helper such as ``die(message)``, shown beside code that would call it."""
-        straight = function.statements[-1].gives_up and not any(
-            s.guard for s in function.statements
-        )
+        straight = function.failure_report() == function.statements
         statements = (s for other in self._functions for s in other.statements)
         callers = (s for s in statements if not s.calls.isdisjoint(function.handles))
         return straight and any(s.guard and not shown.isdisjoint(s.lines) for s in callers)
@@ -87,7 +85,9 @@ class Evidence:
         if not function.name:
             return True
         if self._python:
-            return any(map(self._has_run, function.statements))
+            # A body on the line of its "def" seems to run when the function is only defined.
+            hidden = function.space is Space.ANYWHERE and len(function.lines) == 1
+            return not hidden and any(map(self._has_run, function.statements))
         return not (self._ran or frozenset()).isdisjoint(function.lines)
 
     def _passed(self, function: Function) -> bool:

@@ -15,8 +15,9 @@ def check_ending(job: Job, program: Program, run: Finished, where: str = "") -> 
     for event in (*run.events["failure"], *run.events["skip"]):
         line, _, message = event.partition("\t")
         raise job.failure(message + where, int(line), run.output)
-    if run.failure or run.events.cuda_error:
-        raised = "".join(run.events["exception"][:1]) if run.status > 0 else ""
+    if run.failure or run.events.cuda_error or run.events["thread"]:
+        exceptions = run.events["exception"] if run.status > 0 else []
+        raised = next(iter(exceptions + run.events["thread"]), "")
         message = run.stopped or _headline(raised) or run.failure
         message = "; ".join(filter(None, (message, run.events.cuda_error)))
         raise job.failure(message + where, lines.failing(job, program, run), run.output)

@@ -18,6 +18,9 @@ from doxproof.examples.source import outline
 from doxproof.examples.source.outline import Space
 
 Lines = tuple[frozenset[int], frozenset[int]]
+_COUNT = re.compile(r"^ *(\d+|#####|=====)\*?: *(\d+):", re.MULTILINE)
+# nvcc puts a function of its own on line 1. Drop its count, and the line's total that includes it.
+_NVCC_LINE = re.compile(r"^\w*__nv_\w*:\n.*|(?<!:\n)^ *\d+\*?: +1:.*\n(?=-+\n)", re.MULTILINE)
 # Ways to ask that touch neither the driver nor its files, as in PyTorch's CPU build.
 _ASKS_FOR_CUDA = re.compile(r"\.cuda\.(is_available|device_count)\(|find_library\(.(nv)?cuda")
 
@@ -93,9 +96,7 @@ def _native(job: Job) -> Lines | None:
     listings = re.split(r"^ *-: *0:Source:(.*)$", done.stdout, flags=re.MULTILINE)[1:]
     for source, listing in zip(listings[::2], listings[1::2], strict=True):
         if Path(job.settings.project.root, source).resolve() == job.example.path:
-            for count, line in re.findall(
-                r"^ *(\d+|#####|=====)\*?: *(\d+):", listing, re.MULTILINE
-            ):
+            for count, line in _COUNT.findall(_NVCC_LINE.sub("", listing)):
                 (ran if count.isdigit() else missed).add(int(line))
     if job.rule.command and not ran | missed:
         return None

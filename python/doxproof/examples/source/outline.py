@@ -43,3 +43,10 @@ class Function:
     # The names through which other code reaches it. With none, that cannot be told.
     handles: frozenset[str] = frozenset()
     statements: list[Statement] = field(default_factory=list)
+
+    def failure_report(self) -> list[Statement]:
+        """Return the statements after the last branch, if they end by giving up."""
+        if not (self.statements and self.statements[-1].gives_up):
+            return []
+        start = max((n for n, s in enumerate(self.statements, 1) if s.guard), default=0)
+        return self.statements[start:]

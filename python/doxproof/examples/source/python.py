@@ -104,7 +104,9 @@ class _Reader:
         first = min(part.lineno for part in (node, *node.decorator_list))
         spaces = [self._space(decorator) for decorator in node.decorator_list]
         spaces.append(self._decorated.get(node.name, Space.HOST))
-        inherited = Space.HOST if owner.space is Space.HOST else Space.ANYWHERE
+        # Counting lines cannot show that a function of one line was called. pytest calls its own.
+        one_line = first == node.end_lineno and _acts(node.body[0]) and node.name[:4] != "test"
+        inherited = Space.ANYWHERE if one_line or owner.space is not Space.HOST else Space.HOST
         space = next((space for space in spaces if space is not Space.HOST), inherited)
         handles = frozenset({node.name, *scope[len(owner.name) :]})
         return Function((*scope, node.name), space, range(first, _lines(node).stop), handles)

@@ -63,10 +63,16 @@ class Include(LiteralInclude):
     }
 
     def run(self) -> list[nodes.Node]:
-        at, written = _place(self), self.arguments[0]
+        at = _place(self)
+        written, _, overflow = self.arguments[0].partition("\n")
+        if overflow:
+            message = f"the path {written} runs on into the next line"
+            report(Finding(at, "snippet", message, "indent all options alike, with none deeper"))
         target = _find(self.env, written, at)
         if isinstance(target, Upstream):
-            return [self._link(target, at)]
+            return [self._link(target, written, at)]
+        if overflow:
+            return []
         options = dict(self.options)
         try:
             if "diff" in options:
@@ -97,17 +103,18 @@ class Include(LiteralInclude):
             raise _Mistake(f":{modes[0]}: needs a reason, which readers will see")
         return Demand(modes[0], reason, self.options.get("error", ""))
 
-    def _link(self, target: Upstream, at: Location) -> nodes.Node:
+    def _link(self, target: Upstream, written: str, at: Location) -> nodes.Node:
         marker = next(filter(None, map(self.options.get, ("start-after", "start-at"))), "")
         LINKS.add(self.env, UpstreamLink(at, target.url, marker))
-        name = PurePosixPath(self.arguments[0]).name
-        text = nodes.paragraph("", "This example is not run here. See ")
+        name = PurePosixPath(written).name
+        text = nodes.paragraph(
+            "", "This example is not run here. See ", classes=["doxproof-upstream"]
+        )
         text += nodes.reference("", name, refuri=target.url)
         text += nodes.Text(" upstream, at " if marker else " upstream")
         text += [*[nodes.literal(marker, marker)] * bool(marker), nodes.Text(".")]
-        box = nodes.container("", text, classes=["doxproof-upstream"])
-        self.add_name(box)
-        return box
+        self.add_name(text)
+        return text
 
 
 class Output(SphinxDirective):

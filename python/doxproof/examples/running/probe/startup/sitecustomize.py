@@ -10,6 +10,7 @@ import faulthandler
 import os
 import re
 import sys
+import threading
 from importlib import machinery, util
 from types import FrameType, TracebackType
 
@@ -50,6 +51,13 @@ def _note_exception(
 ) -> None:
     note("exception", f"{kind.__name__}: {error}")
     sys.__excepthook__(kind, error, at)
+
+
+def _note_thread_exception(event: threading.ExceptHookArgs) -> None:
+    """An exception in a thread leaves the exit status at 0."""
+    if event.exc_type is not SystemExit:
+        note("thread", f"{event.exc_type.__name__}: {event.exc_value}")
+    threading.__excepthook__(event)
 
 
 def _note_numba() -> None:
@@ -93,6 +101,7 @@ if __name__ == "sitecustomize":
     _run_the_hidden_sitecustomize()
     faulthandler.enable()
     sys.excepthook = _note_exception
+    threading.excepthook = _note_thread_exception
     sys.meta_path.append(_MissingPackages)
     atexit.register(_note_numba)
     if "DOXPROOF_COVERAGE" in os.environ and util.find_spec("coverage"):

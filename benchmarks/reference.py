@@ -64,7 +64,7 @@ def project(work: Path, conf: str, settings: str, *, toctree: bool = True) -> Pa
     (work / "docs").mkdir(parents=True)
     (work / "cub_headers").mkdir()
     shutil.copy(ROOT / "aliases.doxyfile", work)
-    outputs = "GENERATE_XML = YES\nGENERATE_HTML = NO\nGENERATE_LATEX = NO\nQUIET = YES\n"
+    outputs = "QUIET = YES\n"
     keywords = 'PREDEFINED += __host__= __device__= __global__= __forceinline__= "__align__(x)="\n'
     doxyfile = (ROOT / "Doxyfile").read_text() + outputs + keywords + settings
     (work / "Doxyfile").write_text(doxyfile)

@@ -95,6 +95,24 @@ def test_private_members_are_hidden_and_inherited_ones_are_linked(site):
     assert built.links("Leaf", "dd")["shared"] == built.inventory["Base::shared"][0]
 
 
+def test_inherited_overloads_of_a_class_template_are_all_repeated(project, site):
+    project.header("demo.cuh", """
+        template <class T, class Derived> struct Base {
+          Base();
+          template <class Less> void sort(T* keys, Less less);
+          template <class Less> void sort(T* keys, int count, Less less);
+          void sync(int hidden);
+        };
+        template <class T> struct Leaf : Base<T, Leaf<T>> { void sync(); };
+    """)  # fmt: skip
+    project.append("Doxyfile", "INLINE_INHERITED_MEMB = YES")
+    built = site()
+    assert built.declarations("Leaf::sort") == built.declarations("Base::sort")
+    assert len(built.inventory["Leaf::sort"]) == 2
+    assert built.declarations("Leaf::sync") == ["void sync()"]
+    assert "Leaf::Base" not in built.inventory
+
+
 @pytest.mark.parametrize(
     ("definitions", "predefined", "expected"),
     [

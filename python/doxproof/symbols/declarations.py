@@ -67,7 +67,9 @@ def declaration(symbol: Symbol, macros: Container[str], lead: str) -> Declaratio
     type_ = _UNNAMED_TYPE.sub(lambda m: _unnamed(m[0]), type_) if "@" in type_ else type_
     if symbol.kind == "typedef":
         return _alias(symbol, base, type_)
-    specifiers = _specifiers(symbol, written)
+    if not symbol.name and type_.startswith(("struct ", "union ")):
+        type_ = _unnamed(type_)
+    specifiers = _specifiers(symbol, written, lead)
     if symbol.kind in ("function", "friend") and "(" in symbol.text("argsstring"):
         return _function(symbol, base, f"{specifiers} {type_}".strip())
     return _variable(symbol, base, f"{specifiers} {type_}".strip())
@@ -117,7 +119,7 @@ def _unnamed(made_up: str) -> str:
     return f"{keyword[0] if keyword else ''}{{…}}"
 
 
-def _specifiers(symbol: Symbol, written: list[str]) -> str:
+def _specifiers(symbol: Symbol, written: list[str], lead: str) -> str:
     present = {word for word in (*_FLAGS, *_CONSTANT) if symbol.has(word) or word in written}
     if symbol.kind == "friend":
         present.add("friend")
@@ -126,7 +128,9 @@ def _specifiers(symbol: Symbol, written: list[str]) -> str:
     if symbol.text("argsstring").endswith(("override", "final")):
         present.discard("virtual")
     words = [word for word in ("friend", *_FLAGS, "virtual", *_CONSTANT) if word in present]
-    return " ".join(["[[nodiscard]]", *words] if symbol.has("nodiscard") else words)
+    # Doxygen 1.9 leaves attributes out of its XML.
+    nodiscard = symbol.has("nodiscard") or "[[nodiscard" in lead
+    return " ".join(["[[nodiscard]]", *words] if nodiscard else words)
 
 
 def _around_name(type_: str) -> tuple[str, str]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from doxproof.digests import digest
-from doxproof.symbols import tokens, xmlfiles
+from doxproof.symbols import inheritance, quirks, tokens, xmlfiles
 from doxproof.symbols.model import CLASSES, DESCRIPTIONS, Symbol, text_of
 
 _SCOPED = CLASSES | {"namespace", "concept"}
@@ -40,10 +41,12 @@ class Library:
             ):
                 self._add_compound(element)
         for compound in self.compounds.values():
-            self._add_members(compound)
+            self._add_members(compound, compound.element.iterfind("sectiondef/memberdef"))
         if "indexpage" in self.symbols:
             # Links to the main page use another id than the page has.
             self.owners["index"] = "indexpage"
+        if quirks.inlines_inherited(xml):
+            self._copy_inherited()
         self._adopt_unnamed_types()
         self._merge_typedefs()
 
@@ -128,15 +131,17 @@ class Library:
         return owners
 
     def _add_compound(self, element: Element) -> None:
+        for brief in element.iter("briefdescription"):
+            quirks.end_sentence(brief)
         identifier, kind = element.get("id", ""), element.get("kind", "")
         scope, name = "", text_of(element.find("compoundname"))
         if kind in _SCOPED:
-            scope, name = _scope_and_name(name)
+            scope, name = quirks.scope_and_name(name)
         symbol = Symbol(identifier, kind, name, scope, identifier, element)
         self.symbols[identifier] = self.compounds[identifier] = symbol
 
-    def _add_members(self, compound: Symbol) -> None:
-        for element in compound.element.iterfind("sectiondef/memberdef"):
+    def _add_members(self, compound: Symbol, elements: Iterable[Element]) -> None:
+        for element in elements:
             identifier, written = element.get("id", ""), text_of(element.find("name"))
             if known := self.symbols.get(identifier):
                 # Inherited copies and overloads that differ in a template parameter share an id.
@@ -150,7 +155,9 @@ class Library:
                 scope = tokens.tidy(text_of(element.find("qualifiedname")).removesuffix(written))
                 scope = scope.removesuffix("::") if scope.endswith("::") else ""
             name = "" if _MADE_UP.fullmatch(written) else tokens.tidy(written)
-            member = Symbol(identifier, _kind(element), name, scope, compound.id, element)
+            member = Symbol(
+                identifier, quirks.true_kind(element), name, scope, compound.id, element
+            )
             self.symbols[identifier] = member
             for value in element.iterchildren("enumvalue"):
                 key, label = value.get("id", ""), text_of(value.find("name"))
@@ -167,6 +174,19 @@ class Library:
         for serial, value in enumerate(element.iterchildren("enumvalue")):
             value.set("id", f"{identifier}_{serial}")
         return identifier
+
+    def _copy_inherited(self) -> None:
+        """Do what INLINE_INHERITED_MEMB asks for, in place of Doxygen's own copies."""
+        classes = [compound for compound in self.compounds.values() if compound.kind in CLASSES]
+        for stale in [member for each in classes for member in inheritance.copies(self, each)]:
+            for symbol in list(self.within(stale)):
+                self.symbols.pop(symbol.id, None)
+            stale.element.getparent().remove(stale.element)  # type: ignore[union-attr]
+        for derived, members in [(c, list(inheritance.inherited(self, c))) for c in classes]:
+            for member in members:
+                added = copy.deepcopy(member.element)
+                quirks.section_like(member.element.getparent(), derived.element).append(added)
+                self._add_members(derived, [added])
 
     def _adopt_unnamed_types(self) -> None:
         """Show the fields of an unnamed struct or union under the member that has this type."""
@@ -202,32 +222,4 @@ class Library:
             for tag in tagged.get(typedef.qualified, [])[:1]:
                 if typedef.text("type").rpartition(" ")[2] in (tag.name, tag.qualified):
                     self.owners[typedef.id] = tag.id
-                    _move_comment(typedef, tag)
-
-
-def _move_comment(source: Symbol, target: Symbol) -> None:
-    said = {text_of(part) for part in target.element.iterchildren(*DESCRIPTIONS)}
-    details = target.element.find("detaileddescription")
-    for part in source.element.iterchildren(*DESCRIPTIONS):
-        if details is not None and text_of(part) not in said:
-            details.extend(part)
-
-
-def _kind(member: Element) -> str:
-    kind = member.get("kind", "")
-    # Doxygen takes ``friend Other;`` for a variable.
-    if kind == "variable" and text_of(member.find("type")).split()[:1] == ["friend"]:
-        return "friend"
-    # And a function that returns a function pointer, too.
-    if kind == "variable" and text_of(member.find("argsstring")).startswith("("):
-        return (
-            "function"
-            if re.search(r"\(\s*[*&]\s*\)\s*[(\[]", text_of(member.find("type")))
-            else kind
-        )
-    return "function" if kind in ("signal", "slot", "prototype") else kind
-
-
-def _scope_and_name(qualified: str) -> tuple[str, str]:
-    *scope, name = tokens.split(tokens.tidy(qualified), "::")
-    return "::".join(scope), name
+                    quirks.move_comment(typedef, tag)

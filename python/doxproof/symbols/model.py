@@ -45,6 +45,11 @@ class Symbol:
         return "" if place is None else place.get("declfile") or place.get("file", "")
 
     @property
+    def line(self) -> int:
+        place = self.element.find("location")
+        return 0 if place is None else int(place.get("declline") or place.get("line", "0"))
+
+    @property
     def access(self) -> str:
         return self.element.get("prot", "public")
 

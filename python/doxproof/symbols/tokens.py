@@ -84,19 +84,12 @@ def split(text: str, separator: str) -> list[str]:
 
 def tidy(text: str) -> str:
     """Undo Doxygen's spacing: ``vector< int >`` becomes ``vector<int>``."""
-    tokens = [" " if token.isspace() else token for token in tokenize(text.strip())]
+    tokens = [
+        " " if token.isspace() else token
+        for token in tokenize(re.sub(r"(?<=\w)::\s+(?=\w)", "::", text.strip()))
+    ]
     for first, last in brackets(tokens).items() if "<" in text else ():
         if tokens[first] == "<":
             for index in (first + 1, last - 1):
                 tokens[index] = tokens[index].strip() if tokens[index] == " " else tokens[index]
     return "".join(tokens)
-
-
-def depth(text: str) -> int:
-    """Return how deeply the brackets nest."""
-    pairs = brackets(tokenize(text))
-    level = deepest = 0
-    for _, step in sorted([(i, 1) for i in pairs] + [(i, -1) for i in pairs.values()]):
-        level += step
-        deepest = max(deepest, level)
-    return deepest

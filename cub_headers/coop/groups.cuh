@@ -39,6 +39,13 @@ struct Block {
 
   //! Waits for every thread of the block.
   static __device__ void sync() { __syncthreads(); }
+
+  //! Tells the optimiser the block's shape, for code that is compiled apart from its kernel.
+  static __device__ __forceinline__ void assume_shape() {
+    __builtin_assume(threadIdx.x < X);
+    __builtin_assume(threadIdx.y < Y);
+    __builtin_assume(threadIdx.z < Z);
+  }
 };
 
 //! Consecutive threads of a block: a warp, a logical warp or one thread.

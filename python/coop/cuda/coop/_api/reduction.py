@@ -62,7 +62,7 @@ def sum(
 ) -> Any:
     """Add up a tile's items. Only rank 0 receives the sum.
 
-    The sum is computed in the items' own type, so small integers can overflow. Floating-point
+    The sum is computed in the items' own type, and integers wrap around. Floating-point
     items are added :ref:`in a fixed order <coop-floating-point>`, which is not left to right.
 
     Calls :cpp:class:`cub::BlockReduce` or :cpp:class:`cub::WarpReduce`.

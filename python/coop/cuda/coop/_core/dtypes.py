@@ -63,7 +63,7 @@ def convertible(source: DType, target: DType) -> bool:
     """Whether a value converts without changing its nature: a float is no integer."""
     if source.names and target.names:
         pairs = zip(members(source), members(target), strict=False)
-        return len(source) == len(target) and all(convertible(*pair) for pair in pairs)
+        return len(source.names) == len(target.names) and all(convertible(*pair) for pair in pairs)
     return (
         source == target
         or (source.kind in "biu" and target.kind in "iuf")

@@ -44,7 +44,10 @@ def validate(function: Callable[..., Any], given: Arguments) -> ValidCall:
 
 def _check_group(primitive: Primitive, group: Any) -> None:
     if not isinstance(group, Group):
-        raise TypeError("the first argument must be a group, such as coop.this_block()")
+        raise TypeError(
+            "the first argument must be a group, such as coop.this_block(), "
+            "and the same one on every path to this call"
+        )
     if group.kind not in primitive.groups:
         kinds = " or a ".join(primitive.groups)
         raise NotImplementedError(f"CUB has this primitive for a {kinds}, not for a {group.kind}")

@@ -65,6 +65,8 @@ def _options(capability: tuple[int, int], fastmath: bool) -> tuple[str, ...]:
         "--dlink-time-opt",
         "--relocatable-device-code=true",
         *(["--use_fast_math"] if fastmath else []),
+        # nvcc's value. NVRTC gets 16, and spends 40% of its time in the macros that this unrolls.
+        "-D_CCCL_META_UNROLL_LIMIT=10",
         *(f"-DCCCL_DISABLE_{name}_SUPPORT" for name in _UNUSED_TYPES),
     )
 

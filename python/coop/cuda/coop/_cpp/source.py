@@ -12,13 +12,14 @@ which takes the addresses of its result and of its two operands.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cuda.coop._core.operands import Items
 from cuda.coop._core.roles import Constant, Index, Memory, Operator, Role, Value
 from cuda.coop._core.storage import Region
 from cuda.coop._core.validation import ValidCall
 from cuda.coop._cpp import spelling
+from cuda.coop._cpp.overflow import wrapping
 
 # Nearly all of NVRTC's time goes to what these include, so they make the precompiled header.
 _SHARED_HEADERS = ("load_store", "reduce", "scan", "scratch")
@@ -51,7 +52,7 @@ class Source:
     questions: tuple[str, ...]
 
 
-DYNAMIC_BYTES = "Scratch::dynamic_bytes"
+SCRATCH_BYTES, DYNAMIC_BYTES = "sizeof(Layout)", "Scratch::dynamic_bytes"
 
 
 def function_symbol(number: int) -> str:
@@ -68,7 +69,7 @@ class Unit:
     """The generated code of one kernel."""
 
     def __init__(self, steps: Sequence[Step], static_bytes: int) -> None:
-        self._steps = steps
+        self._steps = steps = [replace(step, valid=wrapping(step.valid)) for step in steps]
         self._static_bytes = static_bytes
         self._primitives = [step for step in steps if not step.valid.primitive.is_method]
         self._regions = list(dict.fromkeys(step.valid.region for step in self._primitives))
@@ -89,7 +90,7 @@ class Unit:
         lines += self._layout()
         for step in self._steps:
             lines += self._function(step)
-        questions = (DYNAMIC_BYTES, *map(self.size_of, self.regions))
+        questions = (SCRATCH_BYTES, DYNAMIC_BYTES, *map(self.size_of, self.regions))
         return Source(PREAMBLE + "\n".join(lines) + "\n", questions)
 
     def _layout(self) -> Iterator[str]:
@@ -133,6 +134,7 @@ class Unit:
             arguments.append(_array(f"result{index}", result))
         yield f"{_EXPORT} {step.symbol}({', '.join(parameters)}) {{"
         yield f"  using Group = {spelling.group_type(valid.call.group)};"
+        yield f"  {spelling.block_type(valid.call.group)}::assume_shape();"
         yield from self._body(step, arguments)
         yield "}"
 

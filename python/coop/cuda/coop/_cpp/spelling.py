@@ -33,9 +33,14 @@ def item_type(dtype: DType) -> str:
     return f"{'unsigned' if dtype.kind == 'u' else 'signed'} {_INTEGERS[dtype.itemsize]}"
 
 
+def block_type(group: Group) -> str:
+    """Return the class of the block that a group's threads are launched in."""
+    return "coop::Block<{}, {}, {}>".format(*group.block)
+
+
 def group_type(group: Group) -> str:
     """Return the class of cub_headers/coop/groups.cuh for a group."""
-    block = "coop::Block<{}, {}, {}>".format(*group.block)
+    block = block_type(group)
     if group.spans_blocks:
         return f"coop::{group.kind.title()}<{block}>"
     return block if group.kind == "block" else f"coop::Warp<{block}, {group.size}>"

@@ -118,7 +118,8 @@ def _describe(values: list[Any], item_type: ItemType) -> Any:
     if isinstance(first, np.ndarray):
         return Array(first.dtype, first.ndim, first.flags.c_contiguous, first.flags.writeable)
     if isinstance(first, Number | np.generic | tuple):
-        known = first if type(first) is int and all(one == first for one in values) else None
+        uniform = all(type(one) is int and one == values[0] for one in values)
+        known = values[0] if uniform else None
         return Items(item_type.dtype, scalar=True, value=known)
     return repr(first)
 

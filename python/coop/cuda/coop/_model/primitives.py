@@ -89,8 +89,12 @@ def _reordered(tile: Tile, indices: list[int]) -> Results:
 
 def _merge_sort(tile: Tile) -> Results:
     keys, before = tile.valid("keys"), tile.predicate("compare_op", "keys")
-    compare = functools.cmp_to_key(lambda i, j: -1 if before(keys[i], keys[j]) else 0)
-    return _reordered(tile, sorted(range(len(keys)), key=compare, reverse=tile.call["descending"]))
+
+    def compare(first: int, second: int) -> int:
+        return -1 if before(keys[first], keys[second]) else 0
+
+    key = functools.cmp_to_key(compare)
+    return _reordered(tile, sorted(range(len(keys)), key=key, reverse=tile.call["descending"]))
 
 
 def _radix_order(tile: Tile, descending: bool, begin: int = 0, end: int = 64) -> list[int]:

@@ -99,6 +99,8 @@ class Constants:
                 return tuple(map(self._variable, value.items))
             case "static_getitem":
                 return _apply(lambda whole: whole[value.index], self._variable(value.value))
+            case "getitem":
+                return _apply(value.fn, self._variable(value.value), self._variable(value.index))
             case "unary":
                 return _apply(value.fn, self._variable(value.value))
             case "binop" | "inplace_binop":

@@ -2,7 +2,7 @@
 
 Numba's own inference runs until it stalls on payloads without a type. The types that it has found
 by then decide some of those, and it runs on. A primitive that writes a payload counts first, then
-typed assignments, and bare Python numbers last.
+another payload that the same variable may hold, then typed assignments, and bare numbers last.
 """
 
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from numba.cuda.np import numpy_support
 from cuda.coop._core import dtypes
 from cuda.coop._core.errors import no_dtype
 from cuda.coop._core.roles import Output
-from cuda.coop._numba import payload_type
+from cuda.coop._numba import flow, payload_type
 from cuda.coop._numba.constants import Constants
 from cuda.coop._numba.site_type import WAITING
 from cuda.coop._numba.sites import Allocation, Invocation, Site, located
@@ -26,6 +26,7 @@ class _Evidence:
     """What is written to one payload: names of variables, or a type itself."""
 
     produced: list[Any] = field(default_factory=list)
+    merged: list[str] = field(default_factory=list)
     typed: list[str] = field(default_factory=list)
     bare: list[str] = field(default_factory=list)
 
@@ -46,6 +47,9 @@ def infer_payload_types(state: Any, constants: Constants, sites: dict[str, Site]
         failures = inferer.propagate(raise_errors=False)
         while payloads.decide():
             failures = inferer.propagate(raise_errors=False)
+    for site in sites.values():
+        if site.misuse:
+            raise site.misuse
     payloads.require_decided(failures or [])
 
 
@@ -57,6 +61,7 @@ class _Payloads:
         self._evidence = {s: _Evidence() for s in sites.values() if isinstance(s, Allocation)}
         self._assigned: list[Allocation] = []
         self._collect_producers()
+        self._collect_merges(state.func_ir)
         self._collect_assignments(state.func_ir)
 
     def decide(self) -> bool:
@@ -71,7 +76,7 @@ class _Payloads:
         if any(site.item is not None for site in undecided):
             return True
         waiting_last = sorted(undecided, key=lambda site: bool(undecided[site].produced))
-        for strength in ("typed", "bare"):
+        for strength in ("merged", "typed", "bare"):
             for site in waiting_last:
                 if found := list(self._types(getattr(undecided[site], strength))):
                     site.item = self._context.unify_types(*found) or found[0]
@@ -124,6 +129,12 @@ class _Payloads:
                             if isinstance(role.like, str)
                             else numpy_support.from_dtype(role.like)
                         )
+
+    def _collect_merges(self, func_ir: Any) -> None:
+        for statement in flow.assignments(func_ir):
+            if flow.operation(statement.value) == "phi":
+                for evidence in self._written(statement.target):
+                    evidence.merged.append(statement.target.name)
 
     def _collect_assignments(self, func_ir: Any) -> None:
         for block in func_ir.blocks.values():

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 from llvmlite import binding, ir
@@ -12,7 +13,7 @@ from numba.cuda.cudadrv.linkable_code import LTOIR
 from cuda.coop._core.errors import blame
 from cuda.coop._core.storage import STATIC_LIMIT, require_shared_memory
 from cuda.coop._cpp.build import build
-from cuda.coop._cpp.source import DYNAMIC_BYTES, Unit
+from cuda.coop._cpp.source import DYNAMIC_BYTES, SCRATCH_BYTES, Unit
 from cuda.coop._numba.compilation import Compilation
 
 _READ_DYNAMIC_SIZE = "mov.u32 $0, %dynamic_smem_size;"
@@ -22,30 +23,41 @@ _DEBUG_FLAG = re.compile(r'i32 2(, !"Debug Info Version")')
 def finish(kernel: Any, current: Compilation, options: Any) -> Callable[..., None]:
     """Link and load the kernel, and return the function that launches it."""
     library = kernel.library
-    own_bytes = _static_shared_bytes(library)
-    dynamic_bytes = _add_unit(library, current, own_bytes) if current.steps else 0
-    with blame(current.location, current.subject):
-        require_shared_memory(current.capability, dynamic_bytes, own_bytes)
-    if options.get("launch_bounds") is None and options.get("max_registers") is None:
-        nvvm.set_launch_bounds(library.get_function(kernel.entry_name), math.prod(current.block))
-    library._llvm_strs = [_adjusted(str(module), dynamic_bytes) for module in library.modules]
+    launcher = _Launcher(kernel, current, _static_shared_bytes(library))
+    if current.steps:
+        sizes = _add_unit(library, current, launcher.own_bytes)
+        launcher.scratch_bytes, launcher.dynamic_bytes = sizes
+    launcher.require_room(0)
+    if options.get("launch_bounds") is None:
+        _bound(library.get_function(kernel.entry_name), current, options.get("max_registers"))
+    library._llvm_strs = [
+        _adjusted(str(module), launcher.dynamic_bytes) for module in library.modules
+    ]
     library._ptx_cache.clear()
     if any(_syncs_grid(step.valid) for step in current.steps):
         kernel.cooperative = library.use_cooperative = library.needs_cudadevrt = True
     kernel.bind()
-    launch: Callable[..., None] = kernel.launch
-    return _DynamicLaunch(kernel, current, dynamic_bytes, own_bytes) if dynamic_bytes else launch
+    return launcher.launch
 
 
-def _add_unit(library: Any, current: Compilation, own_bytes: int) -> int:
-    """Compile the C++ unit, and return the dynamic shared memory that it needs."""
+def _add_unit(library: Any, current: Compilation, own_bytes: int) -> tuple[int, int]:
+    """Compile the C++ unit. Return the size of its scratch, and the dynamic memory for that."""
     unit = Unit(current.steps, STATIC_LIMIT - own_bytes)
     compiled = build(unit.source(), current.target, fastmath=current.fastmath)
     for region in unit.regions:
         with blame(current.regions[region], "coop.TempStorage"):
             region.require_room(compiled.answers[unit.size_of(region)])
     library.add_linking_file(LTOIR(compiled.ltoir, "cuda_coop.ltoir"))
-    return compiled.answers[DYNAMIC_BYTES]
+    return compiled.answers[SCRATCH_BYTES], compiled.answers[DYNAMIC_BYTES]
+
+
+def _bound(function: Any, current: Compilation, max_registers: int | None) -> None:
+    if not max_registers:
+        nvvm.set_launch_bounds(function, math.prod(current.block))
+        return
+    # Numba gives the cap only to the linker. Here it also shows in the PTX, as bounds would.
+    cap = [function, "maxnreg", ir.IntType(32)(max_registers)]
+    function.module.add_named_metadata("nvvm.annotations", cap)
 
 
 def _syncs_grid(valid: Any) -> bool:
@@ -76,29 +88,34 @@ def _adjusted(module: str, dynamic_bytes: int) -> str:
     return module.replace(_READ_DYNAMIC_SIZE, shortened)
 
 
-class _DynamicLaunch:
-    """Launches a kernel with its scratch memory added to the dynamic shared memory."""
+@dataclass
+class _Launcher:
+    """Launches a kernel, with what its scratch memory needs of dynamic shared memory."""
 
-    def __init__(self, kernel: Any, current: Compilation, scratch: int, own: int) -> None:
-        self._kernel = kernel
-        self._current = current
-        self._scratch = scratch
-        self._own = own
-        self._granted: dict[Any, int] = {}
+    kernel: Any
+    current: Compilation
+    own_bytes: int
+    scratch_bytes: int = 0
+    dynamic_bytes: int = 0
+    _granted: dict[Any, int] = field(default_factory=dict)
 
-    def __call__(self, args: Any, griddim: Any, blockdim: Any, stream: Any, sharedmem: int) -> None:
-        total = sharedmem + self._scratch
-        function = self._kernel.library.get_cufunc()
-        if total > self._granted.get(function, 0):
-            with blame(self._current.location, self._current.subject):
-                require_shared_memory(
-                    self._current.capability, self._scratch, self._own + sharedmem
-                )
-            attribute = (
-                driver.binding.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
-            )
-            driver.driver.cuKernelSetAttribute(
-                attribute, total, function.handle, function.device.id
-            )
-            self._granted[function] = total
-        self._kernel.launch(args, griddim, blockdim, stream, total)
+    def require_room(self, sharedmem: int) -> None:
+        scratch = max(self.scratch_bytes, self.dynamic_bytes)
+        with blame(self.current.location, self.current.subject):
+            require_shared_memory(self.current.capability, scratch, self.own_bytes + sharedmem)
+
+    def launch(self, args: Any, griddim: Any, blockdim: Any, stream: Any, sharedmem: int) -> None:
+        if total := sharedmem + self.dynamic_bytes:
+            function = self.kernel.library.get_cufunc()
+            if total > self._granted.get(function, 0):
+                self.require_room(sharedmem)
+                _allow_dynamic_bytes(function, total)
+                self._granted[function] = total
+        self.kernel.launch(args, griddim, blockdim, stream, total)
+
+
+def _allow_dynamic_bytes(function: Any, size: int) -> None:
+    """Opt in to more than 48 KB, which static scratch can make even a small request exceed."""
+    attributes = driver.binding.CUfunction_attribute
+    attribute = attributes.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+    driver.driver.cuKernelSetAttribute(attribute, size, function.handle, function.device.id)

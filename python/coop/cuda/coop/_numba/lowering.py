@@ -16,7 +16,7 @@ _ADDRESS = ir.IntType(8).as_pointer()
 _ALIGNMENT = 16  # Enough for any item, and for CUB's vectorised moves.
 
 
-@lower_builtin(Site, types.VarArg(types.Any))
+@lower_builtin(Site, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
 def _lower_site(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     site, emitter = signature.args[0].site, Emitter(context, builder)
     if isinstance(site, Allocation):

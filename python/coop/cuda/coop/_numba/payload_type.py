@@ -13,7 +13,7 @@ from cuda.coop._core.dtypes import DType
 from cuda.coop._core.operands import Array, Items
 
 
-class PayloadType(types.Array):
+class PayloadType(types.Array):  # type: ignore[misc]
     """A local array whose length is part of its type."""
 
     def __init__(self, item: Any, count: int) -> None:
@@ -28,7 +28,7 @@ class PayloadType(types.Array):
         return None  # Equal types never get here, and any other would lose the length.
 
 
-class ItemsType(types.Type):
+class ItemsType(types.Type):  # type: ignore[misc]
     """A payload's items as one value."""
 
     def __init__(self, payload: PayloadType) -> None:
@@ -44,7 +44,7 @@ register_model(PayloadType)(core_models.ArrayModel)
 
 
 @register_model(ItemsType)
-class _ItemsModel(core_models.PrimitiveModel):
+class _ItemsModel(core_models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, models: Any, kind: ItemsType) -> None:
         item = models.lookup(kind.payload.dtype).get_data_type()
         super().__init__(models, kind, ir.ArrayType(item, kind.payload.count))
@@ -69,7 +69,7 @@ def to_dtype(item: Any) -> DType | None:
         dtype: DType = numpy_support.as_dtype(item)
         return dtype
     if isinstance(item, types.Number | types.Boolean) and item.name in np.sctypeDict:
-        return np.dtype(item.name)
+        return np.dtype(str(item))
     return None
 
 

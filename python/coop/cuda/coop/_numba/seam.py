@@ -21,7 +21,7 @@ SUPPORTED = SpecifierSet(">=0.30.4,<0.31")
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class InlineHelpers(FunctionPass):
+class InlineHelpers(FunctionPass):  # type: ignore[misc]
     _name = "cuda_coop_inline_helpers"
 
     def __init__(self) -> None:
@@ -34,7 +34,7 @@ class InlineHelpers(FunctionPass):
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class PlanCalls(FunctionPass):
+class PlanCalls(FunctionPass):  # type: ignore[misc]
     _name = "cuda_coop_plan_calls"
 
     def __init__(self) -> None:

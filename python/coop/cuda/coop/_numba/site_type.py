@@ -10,10 +10,10 @@ from numba.cuda.typing import signature
 from cuda.coop._numba.constants import NotTypedYetError
 from cuda.coop._numba.sites import Site, located
 
-WAITING = "cuda.coop is waiting for the type of a ThreadData"
+WAITING = "cuda.coop is waiting for types to settle"
 
 
-class SiteType(types.Callable, types.Dummy):
+class SiteType(types.Callable, types.Dummy):  # type: ignore[misc]
     """The type of one site."""
 
     def __init__(self, site: Site) -> None:
@@ -25,11 +25,16 @@ class SiteType(types.Callable, types.Dummy):
         return self.site
 
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        self.site.misuse = None
         try:
             with located(self.site):
                 return signature(self.site.result_type(context, args[1:]), *args)
         except NotTypedYetError:
             raise errors.TypingError(WAITING) from None  # Numba tries again in its next round.
+        except (TypeError, ValueError, NotImplementedError) as misuse:
+            # Types may still widen: a counter is the literal 0 until its loop has been seen.
+            self.site.misuse = misuse
+            raise errors.TypingError(WAITING) from None
 
     def get_call_signatures(self) -> Any:
         return (), False

@@ -6,8 +6,9 @@ from types import FunctionType
 from typing import Any
 
 from numba import cuda
+from numba.core.errors import NumbaError
 from numba.cuda import types
-from numba.cuda.core import errors, ir
+from numba.cuda.core import ir
 from numba.cuda.dispatcher import CUDADispatcher
 from numba.cuda.np import numpy_support
 
@@ -35,6 +36,8 @@ class Site:
         self.arguments = arguments
         self.operands: list[str] = []
         """The parameters that are passed at run time."""
+        self.misuse: Exception | None = None
+        """What was wrong with the call when it was last typed."""
         self._constants = constants
 
     def result_type(self, context: Any, operand_types: Any) -> Any:
@@ -153,7 +156,7 @@ def _compile_operator(name: str, role: Operator, function: Any, item: Any) -> An
         raise TypeError(f"{name} must be a name or a device function, not {function!r}")
     try:
         called = function._numba_type_.get_call_type(function.typingctx, (item, item), {})
-    except (errors.TypingError, TypeError) as error:
+    except (NumbaError, TypeError) as error:
         raise TypeError(f"{name} does not compile for two items of type {item}: {error}") from None
     if called is None:
         raise TypeError(f"the signature of {name} does not accept two items of type {item}")

@@ -12,11 +12,21 @@ project = "CUB and cuda.coop"
 html_title = project
 copyright = "the doxproof authors; CUB's reference: NVIDIA Corporation and Duane Merrill"
 
+# Where the site is served. The sitemap needs it for whole addresses; no page does.
+html_baseurl = os.environ.get("DOCS_URL", "")
+
 extensions = ["doxproof", "sphinx.ext.napoleon"]
 myst_enable_extensions = ["colon_fence", "deflist"]
 myst_heading_anchors = 3
 # CUB's comments mean code by single backticks.
 default_role = "literal"
+
+locale_dirs = ["locale"]
+gettext_compact = False
+gettext_location = False
+doxproof_translations = {
+    "zh_CN": "本页由语言模型翻译 (model-translated)。如有出入，请以英文原文为准。",  # noqa: RUF001
+}
 
 doxproof_doxyfiles = {"cub": "../Doxyfile"}
 doxproof_doxygen = "1.18"
@@ -39,6 +49,8 @@ doxproof_path_map = {
         "../examples/cub/warp_reduce_batched_api.cu"
     ),
     "../../../cub/": f"{UPSTREAM}/cub/",
+    **dict.fromkeys(("../index.html#sec0", "index.html#sec0"), "cub/collectives.md"),
+    "../index.html#sec5sec3": "cub/arrangements.md",
     "cccl:LICENSE": f"{CCCL}/cccl/LICENSE",
     **{
         f"../../img/{name}_logo.png": f"img/{name}_logo.svg"

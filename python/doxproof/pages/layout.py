@@ -116,11 +116,24 @@ class _Layout:
             tree = tuple(self._group_item(group, ()) for group in top)
             leaves = self._adopt(map(_hub_key, top))
             yield Page("topics", "Topics", listings=(Listing("", tree, True),), leaves=leaves)
+        elif len(by_folder := self._by_folder()) > 1:
+            yield Page("topics", "Topics", listings=by_folder)
         folders = [hub for hub in self._hubs if hub.kind == "dir"]
         if files := [hub for hub in self._hubs if hub.kind == "file"]:
             tree = trees.file_tree(files, folders)
             leaves = self._adopt(map(_hub_key, (*folders, *files)))
             yield Page("headers", "Headers", listings=(Listing("", tree, True),), leaves=leaves)
+
+    def _by_folder(self) -> tuple[Listing, ...]:
+        """In a library that has no groups, the folders are the topics."""
+        folders: dict[str, dict[str, Item]] = defaultdict(dict)
+        for symbol in _sorted(symbols[0] for symbols in self._by_key.values()):
+            if symbol.is_documented:
+                item = Item(_label(symbol), symbol.id)
+                folders[symbol.file.rpartition("/")[0]].setdefault(_key(symbol), item)
+        # The top folder holds what belongs to no topic.
+        ordered = sorted(folders, key=lambda folder: (folder.count("/") == 0, folder))
+        return tuple(Listing(name or "Other", tuple(folders[name].values())) for name in ordered)
 
     def _class_tree(self) -> tuple[Item, ...]:
         outer = [s for symbols in self._by_key.values() for s in symbols if s.kind in CLASSES]

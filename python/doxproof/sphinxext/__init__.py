@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,7 +16,6 @@ _EXTENSIONS = (
     "breathe",
     "exhale",
 )
-_STYLESHEET = Path(__file__).with_name("static")
 
 
 def install(app: Sphinx) -> None:
@@ -31,6 +29,7 @@ def install(app: Sphinx) -> None:
         rebuilds,
         reference,
         references,
+        site,
         stops,
     )
 
@@ -38,14 +37,10 @@ def install(app: Sphinx) -> None:
     findings.install(app)
     for extension in _EXTENSIONS:
         app.setup_extension(extension)
-    for stage in (origins, rebuilds, reference, references, images, examples, coverage):
+    for stage in (origins, rebuilds, reference, references, images, examples, coverage, site):
         stage.install(app)
-    app.connect("config-inited", _defaults, priority=200)
-    app.add_css_file("doxproof.css")
+    app.connect("config-inited", _exclude_build, priority=200)
 
 
-def _defaults(app: Sphinx, config: Config) -> None:
-    if "html_theme" not in config._raw_config and "html_theme" not in config.overrides:
-        config.html_theme = "furo"
+def _exclude_build(_: Sphinx, config: Config) -> None:
     config.exclude_patterns = [*config.exclude_patterns, "_build"]
-    config.html_static_path = [*config.html_static_path, str(_STYLESHEET)]

@@ -50,6 +50,28 @@ def label_for(env: BuildEnvironment, snippet: Snippet) -> nodes.Node:
     return Placeholder(snippet=snippet)
 
 
+def status_of(snippet: Snippet, judged: Judged) -> Status | None:
+    """Return the status that the snippet's label shows. A file that is no code has none."""
+    label = _label(snippet, judged)
+    return label.status if label else None
+
+
+def described(verdict: Verdict) -> str:
+    """Say what is known of a whole example, with all that its receipt has of the machine."""
+    demand, receipt = verdict.example.demand, verdict.receipt
+    if verdict.status in _UNPROVEN:
+        return _UNPROVEN[verdict.status]
+    if demand.mode is not Mode.RUN:
+        return f"{_NOT_RUN[demand.mode]}: {demand.reason}"
+    machine = receipt.machine if receipt else {}
+    rest = [
+        f" {key.capitalize()}: {machine[key]}."
+        for key in ("driver", "compiler")
+        if machine.get(key)
+    ]
+    return f"Ran {_where(verdict)}.{''.join(rest)}"
+
+
 class _Fill(SphinxPostTransform):
     default_priority = 50
 

@@ -19,5 +19,7 @@ def install(app: Sphinx) -> None:
 
 def _add_script(app: Sphinx) -> None:
     if version := app.config[SETTING]:
-        attributes = {"data-version": version, "defer": "defer"}
-        app.add_js_file("doxproof-versions.js", 500, None, **attributes)
+        # A translation lies in a folder of its version.
+        root = "../.." if app.config.doxproof_translated_from else ".."
+        attributes = {"data-version": version, "data-root": root}
+        app.add_js_file("doxproof-versions.js", 510, "defer", **attributes)

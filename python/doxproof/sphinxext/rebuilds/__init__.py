@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from doxproof.sphinxext.rebuilds import duplicates
+from doxproof.sphinxext.rebuilds import duplicates, extras
 from doxproof.sphinxext.rebuilds.ledger import Ledger
 from doxproof.sphinxext.rebuilds.reading import Reading
 from doxproof.sphinxext.rebuilds.writing import Writing
@@ -22,6 +22,7 @@ def install(app: Sphinx) -> None:
     # A listener takes (app, docname), and returns a value with a stable repr: whatever else,
     # beside its source, decides how that page is written.
     app.add_event("doxproof-page-inputs")
+    app.add_event(extras.EVENT)
     duplicates.install(app)
     ledger = Ledger.open(app)
 

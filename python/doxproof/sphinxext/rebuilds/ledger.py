@@ -10,6 +10,7 @@ from sphinx.application import ENV_PICKLE_FILENAME
 
 from doxproof.digests import file_digest, load_intact, save_intact
 from doxproof.findings import Finding
+from doxproof.site.inspection import Scan
 from doxproof.sphinxext.findings import Step, collector_of
 from doxproof.sphinxext.rebuilds.search import Words
 
@@ -29,6 +30,9 @@ class Site:
     files: dict[str, str] = field(default_factory=dict)
     pictures: set[str] = field(default_factory=set)
     words: dict[str, Words] = field(default_factory=dict)
+    scans: dict[str, Scan] = field(default_factory=dict)
+    # For each extra file or folder, a hash of what it was written from, and the files written.
+    extras: dict[str, tuple[str, tuple[str, ...]]] = field(default_factory=dict)
 
 
 @dataclass

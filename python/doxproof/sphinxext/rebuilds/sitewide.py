@@ -20,7 +20,7 @@ def sitewide_digest(app: Sphinx) -> str:
     # The C++ domain's own list is slow to make, and the ids say as much.
     objects = [sorted(d.get_objects()) for d in env.domains.sorted() if d.name not in ("c", "cpp")]
     objects += [sorted(_declared(env.domaindata[name]["root_symbol"])) for name in ("c", "cpp")]
-    targets = [target[:-1] for _, target in TARGETS.items(env)]
+    targets = [target._replace(brief=()) for _, target in TARGETS.items(env)]
     contents = [
         (name, env.titles[name].astext(), env.toctree_includes.get(name))
         if planned(app, name)

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sphinx.builders import _write_docname
 
 from doxproof.digests import digest, file_digest
+from doxproof.site import inspection
 from doxproof.sphinxext.findings import collector_of, report_of
-from doxproof.sphinxext.rebuilds import search, workers
+from doxproof.sphinxext.rebuilds import checking, search, workers
+from doxproof.sphinxext.rebuilds.extras import Extras, State
 from doxproof.sphinxext.rebuilds.ledger import Ledger, Site
 from doxproof.sphinxext.rebuilds.sitewide import sitewide_digest
 from doxproof.sphinxext.reference.projects import planned, weight
@@ -20,6 +22,12 @@ from doxproof.sphinxext.stops import when_finished
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
+
+# The builders that make a site to be served.
+SITE_BUILDERS = ("html", "dirhtml")
+_CHECK = "/"
+# Each page's words and links, and the pictures that the pages use.
+_Written = tuple[dict[str, search.Words], dict[str, inspection.Scan], dict[str, str]]
 
 
 class Writing:
@@ -30,10 +38,11 @@ class Writing:
         self._step = f"write {app.builder.name} {app.outdir}"
         self._site = ledger.sites.setdefault(self._step, Site())
         self._is_idle = False
+        self._write_extras: Callable[[], None] = lambda: None
 
     def connect(self) -> None:
         builder = self._builder
-        if builder.name not in ("html", "dirhtml"):
+        if builder.name not in SITE_BUILDERS:
             # Other builders write all, so that they warn of all.
             vars(builder)["write"] = functools.partial(self._write_all, builder.write)
             return
@@ -44,6 +53,8 @@ class Writing:
             write_documents=self._write_documents,
             finish=functools.partial(self._finish, builder.finish),
         )
+        # After the extensions that add files at the end.
+        when_finished(self._app, self._check, priority=850)
         when_finished(self._app, self._note_files, priority=980)
 
     def _write_all(self, write: Any, named: Any, updated: Any, method: str = "update") -> None:
@@ -62,7 +73,16 @@ class Writing:
             self._remove_gone(files)
             shared = sitewide_digest(self._app)
             inputs = {name: self._inputs(name, shared) for name in self._env.found_docs}
-            stale = self._stale(inputs, files) | set(updated) | set(named or ())
+            state = State(shared, digest(sorted(inputs.items())))
+            extras = Extras(self._app, self._site, self._step, state)
+            damaged = {path for path, ours in self._site.files.items() if files.get(path) != ours}
+            stale = self._stale(inputs, {path for path in damaged if not extras.owns(path)})
+            stale |= set(updated) | set(named or ())
+            if outdated := extras.stale(damaged):
+                extras.remove(outdated, files)
+                self._write_extras = functools.partial(extras.write, outdated)
+                # Sphinx gets ready to write only if it has a document to write.
+                stale = stale or {self._app.config.root_doc}
             stale = set(inputs) if method == "all" else stale & inputs.keys()
             self._site.inputs, self._is_idle = inputs, not stale
             if stale:
@@ -75,9 +95,8 @@ class Writing:
         others = self._app.events.emit("doxproof-page-inputs", docname)
         return digest(shared, self._ledger.sources.get(docname), others)
 
-    def _stale(self, inputs: dict[str, str], files: dict[str, str]) -> set[str]:
+    def _stale(self, inputs: dict[str, str], damaged: set[str]) -> set[str]:
         site, pages = self._site, {self._page(name): name for name in inputs}
-        damaged = {path for path, written in site.files.items() if files.get(path) != written}
         if damaged - pages.keys():
             return set(inputs)
         changed = {name for name in inputs if inputs[name] != site.inputs.get(name)}
@@ -93,6 +112,7 @@ class Writing:
         doomed = {self._page(name) for name in gone}
         for docname in gone:
             self._collector.forget(self._step, docname)
+            site.scans.pop(docname, None)
             if words := site.words.pop(docname, None):
                 doomed.add(f"_sources/{words.filename}{self._app.config.html_sourcelink_suffix}")
         used = {f"_images/{name}" for _, name in self._env.images.values()}
@@ -111,22 +131,31 @@ class Writing:
             self._collector.forget(self._step, docname)
 
         def here(shared: Iterable[str]) -> None:
-            self._site.words |= self._each(written)[0] | self._each(shared)[0]
+            self._keep(self._each(written))
+            self._keep(self._each(shared))
 
         cores = self._app.parallel if self._builder.parallel_ok else 1
-        for words, images in workers.share("writing", generated, cores, here, self._each):
-            self._site.words |= words
-            self._builder.images |= images
+        for result in workers.share("writing", generated, cores, here, self._each):
+            self._keep(result)
 
-    def _each(self, docnames: Iterable[str]) -> tuple[dict[str, search.Words], dict[str, str]]:
-        found = {}
+    def _keep(self, result: _Written) -> None:
+        self._site.words |= result[0]
+        self._site.scans |= result[1]
+        self._builder.images |= result[2]
+
+    def _each(self, docnames: Iterable[str]) -> _Written:
+        found, scans = {}, {}
         for docname in workers.collected(docnames):
             with self._collector.step(self._step, docname):
                 _write_docname(docname, env=self._env, builder=self._builder, tags=self._app.tags)
             self._env._pickled_doctree_cache.pop(docname, None)
             if words := search.take(self._builder.indexer, docname):
                 found[docname] = words
-        return found, self._builder.images
+            if (path := self._builder.get_output_path(docname)).is_file():
+                scans[docname] = inspection.scan(
+                    path, has_directives=not planned(self._app, docname)
+                )
+        return found, scans, self._builder.images
 
     def _finish(self, finish: Any) -> None:
         if not self._is_idle:
@@ -134,6 +163,14 @@ class Writing:
                 if self._builder.indexer:
                     search.refill(self._builder.indexer, self._site.words)
                 finish()
+                self._write_extras()
+
+    def _check(self) -> None:
+        if not self._is_idle and self._step in self._collector.replayed:
+            self._collector.forget(self._step, _CHECK)
+            with report_of(self._app).timing("write"), self._collector.step(self._step, _CHECK):
+                pages = {self._page(docname): docname for docname in sorted(self._site.scans)}
+                checking.check(self._app, self._site, pages)
 
     def _note_files(self) -> None:
         if self._ledger.changed and self._step in self._collector.replayed:

@@ -6,6 +6,7 @@ from docutils import nodes
 from lxml.etree import _Element as Element
 from sphinx import addnodes
 
+from doxproof.sphinxext.reference.badges import DEPRECATED
 from doxproof.sphinxext.reference.comments import Comment, Nodes, handles, paragraphs
 from doxproof.symbols.model import text_of
 
@@ -34,6 +35,14 @@ def table(rows: list[nodes.row], columns: int, head: int = 0) -> nodes.table:
     return nodes.table("", group, classes=["colwidths-auto"])
 
 
+def row(*cells: Nodes) -> nodes.row:
+    return nodes.row("", *(nodes.entry("", nodes.paragraph("", "", *cell)) for cell in cells))
+
+
+def heading_row(*titles: str) -> nodes.row:
+    return nodes.row("", *(nodes.entry("", nodes.paragraph("", title)) for title in titles))
+
+
 def field(name: str, body: Nodes) -> nodes.field_list:
     entry = nodes.field("", nodes.field_name("", name), nodes.field_body("", *body))
     return nodes.field_list("", entry)
@@ -47,7 +56,7 @@ def described(name: Nodes, body: Nodes) -> nodes.list_item:
 
 
 def _titled(title: Nodes, body: Nodes, style: str) -> Nodes:
-    return [nodes.admonition("", nodes.title("", "", *title), *body, classes=[style])]
+    return [nodes.admonition("", nodes.title("", "", *title), *body, classes=style.split())]
 
 
 @handles(*(f"sect{level}" for level in range(1, 7)))
@@ -218,6 +227,6 @@ def _note(comment: Comment, element: Element) -> Nodes:
 
 @handles("xrefsect")
 def _list_item(comment: Comment, element: Element) -> Nodes:
-    style = "warning" if element.get("id", "").startswith("deprecated_") else "note"
+    style = f"warning {DEPRECATED}" if element.get("id", "").startswith("deprecated_") else "note"
     title: Nodes = [nodes.Text(text_of(element.find("xreftitle")))]
     return _titled(title, comment.blocks(element.find("xrefdescription")), style)

@@ -11,9 +11,12 @@ from typing import TYPE_CHECKING
 
 from docutils import nodes
 from lxml.etree import _Element as Element
+from sphinx import addnodes
 
 from doxproof.findings import Finding, Location, pinpoint
 from doxproof.pages.reference import Reference
+from doxproof.paths import Upstream, mapped_by
+from doxproof.sphinxext import origins
 from doxproof.sphinxext.findings import report
 from doxproof.sphinxext.reference.links import link_to
 from doxproof.sphinxext.reference.targets import TARGETS, Target
@@ -235,7 +238,27 @@ def _ulink(comment: Comment, element: Element) -> Nodes:
     content, url = comment.inline(element), element.get("url", "")
     if re.match(r"(javascript|data|vbscript):", "".join(url.split()), re.I):
         return content
-    return [nodes.reference("", "", *content, refuri=url)]
+    if mapped_by(url, comment.env.config.doxproof_path_map):
+        return [_placed(_mapped_link(comment, url, content), comment.locate(url))]
+    node = nodes.reference("", "", *content, refuri=url)
+    # The check of the built site follows the links that stay inside it.
+    return [node if "://" in url else _placed(node, comment.locate(url))]
+
+
+def _mapped_link(comment: Comment, url: str, content: Nodes) -> nodes.Element:
+    """Lead a link that was written for another site to a URL, or to a page of this one."""
+    env = comment.env
+    target = origins.resolve(env, url, comment.locate(url))
+    if isinstance(target, Upstream):
+        return nodes.reference("", "", *content, refuri=target.url)
+    options = {"refdomain": "std", "reftype": "doc", "refexplicit": True, "refdoc": env.docname}
+    page = f"/{env.path2doc(target) or target.name}"
+    return addnodes.pending_xref("", nodes.inline("", "", *content), reftarget=page, **options)
+
+
+def _placed(node: nodes.Element, where: Location) -> nodes.Element:
+    node.source, node.line = str(where.path), where.line
+    return node
 
 
 @handles("anchor")
@@ -251,12 +274,17 @@ def _emoji(comment: Comment, element: Element) -> Nodes:
 @handles("formula")
 def _formula(comment: Comment, element: Element) -> Nodes:
     text = text_of(element)
+    where = comment.locate(text.strip("$\\[] \n").partition("\n")[0])
+    return [_placed(_math(comment, text), where)]
+
+
+def _math(comment: Comment, text: str) -> nodes.Element:
     if text.startswith(("\\[", "\\begin")):
         latex = text[2:-2].strip() if text.startswith("\\[") else text
         options = {"no-wrap": text.startswith("\\begin"), "number": None, "label": None}
-        return [nodes.math_block(latex, latex, docname=comment.env.docname, **options)]
+        return nodes.math_block(latex, latex, docname=comment.env.docname, **options)
     latex = text[1:-1].strip() if text.startswith("$") else text
-    return [nodes.math(latex, latex)]
+    return nodes.math(latex, latex)
 
 
 @handles("htmlonly", "latexonly", "manonly", "rtfonly", "xmlonly", "docbookonly")

@@ -11,9 +11,10 @@ from docutils import nodes
 from sphinx import addnodes
 
 from doxproof.digests import digest
+from doxproof.findings import Location
 from doxproof.pages.reference import Reference
 from doxproof.sphinxext import coverage
-from doxproof.sphinxext.reference import blocks, code, domains  # noqa: F401 - they add handlers
+from doxproof.sphinxext.reference import badges, blocks, code, domains, members, sources  # noqa: F401 - some add handlers
 from doxproof.sphinxext.reference.briefs import brief_of
 from doxproof.sphinxext.reference.comments import Comment, Nodes
 from doxproof.sphinxext.reference.signatures import Typesetter
@@ -78,19 +79,51 @@ class Entries:
         self._around = _Around(symbol.qualified, types)
         body = addnodes.desc_content("", *content())
         self._around = around
+        self._add_badges(symbol, place, lead, signature, body)
+        summary = brief_of(body)
+        if symbol.kind in CLASSES and not self._copies:
+            members.arrange(self._document, body, with_table=not around.name)
         entry = self._described(symbol, signature, body)
         if self._copies:
             return [entry]
-        target = Target(
-            self._reference.name, symbol.id, self._env.docname, anchor, brief=brief_of(body)
-        )
+        target = Target(self._reference.name, symbol.id, self._env.docname, anchor, brief=summary)
+        target = target._replace(is_namespace=symbol.kind == "namespace")
         # An unnamed member, or a befriended class, is no name of this scope.
         if not what.name or (symbol.kind == "friend" and what.parameters is None):
             TARGETS.add(self._env, target)
             return [entry]
+        entry[members.KEY] = members.Member(what.name, anchor, summary, *_calls(symbol, what))
         self._publish(symbol, what, target._replace(objtype=entry["objtype"]))
         coverage.note_symbol(self._env, symbol, place, self.comment(symbol).lines)
         return [*self._listed(symbol, signature, entry["objtype"]), entry]
+
+    def _add_badges(
+        self,
+        symbol: Symbol,
+        place: Location,
+        lead: str,
+        signature: nodes.Element,
+        body: nodes.Element,
+    ) -> None:
+        reference, settings = self._reference, self._reference.settings
+        marked = None
+        if "deprecated" in lead.lower():
+            lines = reference.headers.read(place.path).text.split("\n")
+            written = lines[max(place.line - 2 - lead.count("\n"), 0) : place.line]
+            marked = badges.deprecation(lead, "\n".join(written))
+        node = badges.add(signature, body, marked)
+        if symbol.kind == "namespace" or place.path == settings.doxyfile:
+            return
+        # As in Doxygen's own HTML: headers are published by default, and other sources are not.
+        is_header = bool(reference.headers.include_name(symbol))
+        listable = settings.flag("SOURCE_BROWSER") or (
+            is_header and settings.flag("VERBATIM_HEADERS")
+        )
+        roots = [root for root in settings.roots if place.path.is_relative_to(root)]
+        name = place.path.relative_to(max(roots)).as_posix() if roots else place.path.name
+        encoding = settings.text("INPUT_ENCODING") or "utf-8"
+        source = sources.Source(f"api/{reference.name}", name, str(place.path), encoding)
+        sources.link(self._env, node, source, place.line, listable=listable)
 
     def _described(self, symbol: Symbol, *parts: nodes.Element) -> addnodes.desc:
         objtype = domains.OBJTYPES.get(symbol.kind, "member")
@@ -167,3 +200,12 @@ class Entries:
                 name = addnodes.literal_strong("", declarations.parameter_name(parameter))
                 items.append(blocks.described([name], body))
         return [blocks.field("Parameters", [nodes.bullet_list("", *items)])] if items else []
+
+
+def _calls(symbol: Symbol, what: Declaration) -> tuple[str, ...]:
+    """Return how a list of overloads names a function: briefly, and in full."""
+    if what.parameters is None or symbol.kind == "define":
+        return ()
+    names = parameter_names(symbol, template=False)
+    full = f"{what.name}({', '.join(what.parameters)}){what.after}"
+    return f"{what.name}({', '.join(names)})" if len(names) == len(what.parameters) else full, full

@@ -12,9 +12,10 @@ from sphinx.errors import NoUri
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.nodes import make_refnode
 
-from doxproof.sphinxext.reference import domains
+from doxproof.sphinxext.reference import domains, sources
+from doxproof.sphinxext.reference.badges import badges
 from doxproof.sphinxext.reference.projects import planned
-from doxproof.sphinxext.reference.targets import TARGETS, Target, Targets
+from doxproof.sphinxext.reference.targets import TARGETS, Target, Targets, brief_nodes
 from doxproof.symbols import externals
 
 if TYPE_CHECKING:
@@ -75,12 +76,19 @@ class _Links(SphinxPostTransform):
                 _swap(node, self._linked(node))
             elif isinstance(node, brief):
                 target = targets_of(app).by_id.get((node["project"], node["id"]))
-                runs = target.brief if target else ()
-                _swap(node, [nodes.literal(t, t) if code else nodes.Text(t) for t, code in runs])
+                _swap(node, brief_nodes(target.brief if target else ()))
+            elif isinstance(node, badges):
+                self._badges(node)
             elif isinstance(node, addnodes.pending_xref) and node.get("refdomain") == "cpp":
                 self._written(node)
             elif isinstance(node, AliasNode):
                 self._alias(node)
+
+    def _badges(self, node: badges) -> None:
+        if self.env._app.builder.format == "html":
+            sources.resolve(self.env._app, node, self.env.docname)
+        else:
+            _swap(node, [])
 
     def _linked(self, node: link) -> list[nodes.Node]:
         app, name = self.env._app, node.get("name")
@@ -111,13 +119,15 @@ class _Links(SphinxPostTransform):
             for inner in list(copy.findall(link)):
                 inner["refdoc"] = self.env.docname
                 _swap(inner, self._linked(inner))
+            for closing in list(copy.findall(badges)):
+                self._badges(closing)
             copies.append(copy)
         if copies:
             node.replace_self(copies)
 
 
 def _is_ours(node: nodes.Node) -> bool:
-    return isinstance(node, (link, brief, addnodes.pending_xref, AliasNode))
+    return isinstance(node, (link, brief, badges, addnodes.pending_xref, AliasNode))
 
 
 def _swap(old: nodes.Element, new: list[nodes.Node]) -> None:

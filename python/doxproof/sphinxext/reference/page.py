@@ -9,7 +9,7 @@ from sphinx import addnodes
 
 from doxproof.pages.model import Item, Listing, Page
 from doxproof.pages.reference import Reference
-from doxproof.sphinxext.reference import blocks
+from doxproof.sphinxext.reference import blocks, members
 from doxproof.sphinxext.reference.breathe import SymbolDirective
 from doxproof.sphinxext.reference.briefs import brief_of
 from doxproof.sphinxext.reference.comments import Nodes
@@ -45,7 +45,10 @@ class _PageDirective(SymbolDirective):
         for listing in self._page.listings:
             content += self._titled(listing.title, [self._listing(listing)])
         for heading, identifiers in self._page.entries:
-            content += self._titled(heading, self._entries([symbols[key] for key in identifiers]))
+            entries = self._entries([symbols[key] for key in identifiers])
+            # A page of one name has no heading, and its entries are that name's overloads.
+            overloads = [] if heading else members.overload_list(entries)
+            content += self._titled(heading, [*overloads, *entries])
         branches = self._toctree(self._page.branches, leaves=False)
         leaves = self._toctree(self._page.leaves, leaves=True)
         return self._titled(self._page.title, [*branches, *leaves, *content])
@@ -107,15 +110,13 @@ class _PageDirective(SymbolDirective):
     def _listing(self, listing: Listing) -> nodes.Node:
         if listing.is_tree:
             return nodes.container("", self._tree(listing.items), classes=["doxproof-tree"])
-        rows = []
-        for item in listing.items:
-            cells = (
-                self._link(item.target, nodes.Text(item.label)),
-                brief(project=self._reference.name, id=item.target),
+        rows = [
+            blocks.row(
+                [self._link(item.target, nodes.Text(item.label))],
+                [brief(project=self._reference.name, id=item.target)],
             )
-            rows.append(
-                nodes.row("", *(nodes.entry("", nodes.paragraph("", "", c)) for c in cells))
-            )
+            for item in listing.items
+        ]
         table = blocks.table(rows, 2)
         table["classes"].append("doxproof-listing")
         return table

@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from docutils import nodes
+
 from doxproof.sphinxext.store import PerDocument
 from doxproof.symbols import tokens
 
@@ -15,6 +17,10 @@ if TYPE_CHECKING:
 
 # Runs of text, each with whether it is code.
 Brief = tuple[tuple[str, bool], ...]
+
+
+def brief_nodes(brief: Brief) -> list[nodes.Node]:
+    return [nodes.literal(text, text) if is_code else nodes.Text(text) for text, is_code in brief]
 
 
 class Target(NamedTuple):
@@ -32,6 +38,7 @@ class Target(NamedTuple):
     # The object type and the name of each template and function parameter.
     parameters: tuple[tuple[str, str], ...] = ()
     brief: Brief = ()
+    is_namespace: bool = False
 
 
 TARGETS = PerDocument[Target]("targets")

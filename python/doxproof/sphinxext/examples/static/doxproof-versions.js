@@ -1,33 +1,19 @@
 // The version switcher. It reads versions.json when a page loads, so old versions list new ones.
 (async () => {
-  const script = document.currentScript;
-  const current = script.dataset.version;
-  const site = new URL("..", script.src);
+  const { version, root: up } = document.currentScript.dataset;
+  const site = new URL(up, document.currentScript.src);
   const root = new URL("..", site);
   const response = await fetch(new URL("versions.json", root), { cache: "no-cache" });
   if (!response.ok) return;
 
-  const select = document.createElement("select");
-  select.setAttribute("aria-label", "Version");
-  for (const entry of await response.json()) {
+  const options = (await response.json()).map((entry) => {
     const name = (entry.name ?? entry.version) + (entry.preferred ? " (latest)" : "");
-    select.add(new Option(name, entry.version, false, entry.version === current));
-  }
-  select.addEventListener("change", async () => {
-    const home = new URL(`${encodeURIComponent(select.value)}/`, root);
+    return new Option(name, entry.version, false, entry.version === version);
+  });
+  doxproofSwitcher("Version", options, async (chosen) => {
+    const home = new URL(`${encodeURIComponent(chosen)}/`, root);
     const page = new URL(`./${location.pathname.slice(site.pathname.length)}`, home);
     const exists = (await fetch(page, { method: "HEAD" })).ok;
     location.href = exists ? page + location.hash : home;
   });
-
-  const box = document.createElement("label");
-  box.className = "doxproof-versions";
-  box.append("Version ", select);
-  const brand = document.querySelector(".sidebar-brand");
-  if (brand) {
-    brand.after(box);
-  } else {
-    box.classList.add("doxproof-floating");
-    document.body.append(box);
-  }
 })();

@@ -1,0 +1,106 @@
+"""Report what is broken in the built HTML, at the line where it is written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from docutils import nodes
+from docutils.utils import get_source_line
+from sphinx import addnodes
+
+from doxproof.findings import Finding, Location, pinpoint
+from doxproof.site import inspection
+from doxproof.sphinxext import origins
+from doxproof.sphinxext.findings import collector_of, report
+from doxproof.sphinxext.rebuilds.ledger import Site
+from doxproof.sphinxext.reference.projects import planned
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+_PICTURES = (".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp")
+_LEAK_HINT = "rst works inside @rst or eval-rst; put markup that is meant as text in a code span"
+
+
+def check(app: Sphinx, site: Site, pages: Mapping[str, str]) -> None:
+    """Check the pages, given as the name of the document for each path in the site."""
+    scans = {page: site.scans[docname] for page, docname in pages.items()}
+    unread = {path for path in site.extras if "/source/" in path}
+    found = [
+        finding
+        for dead in inspection.dead_links(Path(app.outdir), scans, unread)
+        for finding in _dead(app, pages[dead.page], dead)
+    ]
+    for page, scan in scans.items():
+        for leak in scan.leaks:
+            message = f"{leak} is shown as text, and has no effect here"
+            places = _places(app, pages[page], leak)
+            found += [Finding(place, "markup", message, _LEAK_HINT) for place in places]
+    stored = collector_of(app).stored
+    named = {
+        (f.location, f.kind) for (step, _), some in stored.items() if step == "read" for f in some
+    }
+    for finding in sorted(set(found)):
+        if (finding.location, finding.kind) not in named and (
+            finding.location,
+            "markup",
+        ) not in named:
+            report(finding)
+
+
+def _dead(app: Sphinx, docname: str, dead: inspection.Dead) -> list[Finding]:
+    written = unquote(dead.address)
+    is_picture = written.partition("?")[0].lower().endswith(_PICTURES)
+    pictures = (image["uri"] for image in app.env.get_doctree(docname).findall(nodes.image))
+    # Sphinx has reported a missing picture of its own, and leaves its path on the page.
+    if is_picture and written in map(unquote, pictures):
+        return []
+    places = _places(app, docname, written)
+    if not places and (asset := re.search(r"_static/[^?#]*", written)):
+        places, written = [Location(Path(app.confdir, "conf.py"))], asset[0]
+    cause = "its page has no such anchor" if dead.lacks_anchor else "the site has no such file"
+    kind = "image" if is_picture else "link"
+    if places:
+        return [Finding(place, kind, f"{written} leads nowhere: {cause}") for place in places]
+    page = Location(
+        Path(app.env.doc2path(app.config.root_doc if planned(app, docname) else docname))
+    )
+    return [Finding(page, kind, f"{written} on {dead.page} leads nowhere: {cause}")]
+
+
+def _places(app: Sphinx, docname: str, text: str) -> list[Location]:
+    places = (_place(app, node, text) for node in _holders(app.env.get_doctree(docname), text))
+    return [place for place in places if not place.path.is_relative_to(app.doctreedir)]
+
+
+def _holders(doctree: nodes.document, text: str) -> Iterator[nodes.Element]:
+    for node in doctree.findall(nodes.Element):
+        is_code = isinstance(node, nodes.literal | nodes.FixedTextElement)
+        texts = (part for part in node.children if isinstance(part, nodes.Text))
+        shows = (isinstance(node, nodes.raw) or not is_code) and any(
+            text in unquote(t) for t in texts
+        )
+        if shows or unquote(node.get("refuri", "")) == text:
+            yield node
+
+
+def _place(app: Sphinx, node: nodes.Element, text: str) -> Location:
+    start = origins.locate(app.env, *get_source_line(node))
+    if not start.path.is_relative_to(app.doctreedir) and (at := _below(start, text)):
+        return at
+    # The nodes of a plain Doxygen comment have no line, but the signature above them has.
+    entry = node.parent
+    while entry is not None and not isinstance(entry, addnodes.desc):
+        entry = entry.parent
+    near = origins.locate(app.env, *get_source_line(entry.children[0])) if entry else start
+    return pinpoint.in_comment(near, re.escape(text))
+
+
+def _below(start: Location, text: str) -> Location | None:
+    """Look in the paragraph, and in the next: a directive's content follows a blank line."""
+    after = Location(start.path, start.line + len(pinpoint.paragraph(start)) + 1)
+    return pinpoint.in_paragraph(start, text) or pinpoint.in_paragraph(after, text)

@@ -1,0 +1,84 @@
+"""What closes a signature: since when the symbol exists, whether it is deprecated, its source."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from sphinx import addnodes
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.writers.html5 import HTML5Translator
+
+DEPRECATED = "doxproof-deprecated"
+# An attribute or a macro, but not one of those that silence the compiler's warning.
+_MARK = re.compile(
+    r"(?:\[\[[^\]]*?|\(\s*)\b_*deprecated_*\b(?=\s*[(),\]])"
+    r"|\b(?!\w*(?:SUPPRESS|IGNORE|DISABLE|ALLOW|NO_|PUSH|POP))[A-Z0-9_]*DEPRECATED[A-Z0-9_]*\b"
+)
+_STRING = r'"((?:\\.|[^"\\\n])*)"'
+_SAID = re.compile(r"deprecated\s*(?:[.:\[(]|since\b|$)", re.I)
+_VERSION = re.compile(r"\bv?\d+(?:\.\w+)*\b")
+
+
+def install(app: Sphinx) -> None:
+    app.add_node(badges, html=(_visit, None))
+
+
+class badges(nodes.Inline, nodes.Element):
+    """Has no text of its own, so that a signature's text stays the declaration alone."""
+
+
+def deprecation(lead: str, written: str) -> str | None:
+    """Return the reason, perhaps empty, if the code before a name marks it as deprecated.
+
+    ``lead`` is that code without its strings and comments, and ``written`` its lines in the header.
+    """
+    if not (mark := _MARK.search(lead)):
+        return None
+    given = written.rpartition(mark[0])[2]
+    strings = re.match(rf"\s*\((?:\s*{_STRING})+", given)
+    return re.sub(r"\\(.)", r"\1", "".join(re.findall(_STRING, strings[0]))) if strings else ""
+
+
+def add(signature: nodes.Element, body: nodes.Element, marked: str | None = None) -> badges:
+    """End the signature with the badges that its comment, or a mark in the code, calls for."""
+    said = dict(_history(body))
+    if marked and "deprecated" not in said:
+        title, reason = nodes.title("", "Deprecated"), nodes.paragraph("", marked)
+        at = next((n + 1 for n, c in enumerate(body.children) if isinstance(c, nodes.paragraph)), 0)
+        body.insert(at, nodes.admonition("", title, reason, classes=["warning"]))
+    node = badges(
+        since=said.get("since", ""), deprecated="deprecated" in said or marked is not None
+    )
+    last = signature.children[-1] if signature.get("is_multiline") else signature
+    assert isinstance(last, nodes.Element)
+    last += node
+    return node
+
+
+def _history(body: nodes.Element) -> Iterator[tuple[str, str]]:
+    for node in body.children:
+        if isinstance(node, addnodes.versionmodified):
+            kind = {"versionadded": "since", "version-added": "since"}.get(node["type"])
+            yield kind or node["type"].removeprefix("version-"), node["version"]
+        elif (isinstance(node, nodes.admonition) and DEPRECATED in node["classes"]) or (isinstance(node, nodes.paragraph) and node.children and _SAID.match(node[0].astext())):
+            yield "deprecated", ""
+        elif isinstance(node, nodes.field_list):
+            since = (f.children[1] for f in node.children if f.children[0].astext() == "Since")
+            yield from (("since", v[0]) for text in since if (v := _VERSION.search(text.astext())))
+
+
+def _visit(html: HTML5Translator, node: badges) -> None:
+    parts = ['<span class="doxproof-badge deprecated">deprecated</span>'] * node["deprecated"]
+    if node["since"]:
+        parts.append(f'<span class="doxproof-badge">since {html.encode(node["since"])}</span>')
+    if address := node.get("address"):
+        title = html.attval(f"{node['file']}, line {node['line']}")
+        parts.append(f'<a href="{html.attval(address)}" title="{title}">source</a>')
+    if parts:
+        html.body.append(f'<span class="doxproof-badges"> {" ".join(parts)}</span>')
+    raise nodes.SkipNode

@@ -1,0 +1,28 @@
+"""What every site gives its readers: search, examples, languages, and what a host needs."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from doxproof.sphinxext.site import (
+    counterparts,
+    formulas,
+    hosting,
+    languages,
+    programs,
+    python,
+    related,
+    search,
+    snippets,
+    summaries,
+    theme,
+)
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+
+def install(app: Sphinx) -> None:
+    pages = (theme, formulas, python, snippets, counterparts, related)
+    for part in (*pages, summaries, search, programs, languages, hosting):
+        part.install(app)

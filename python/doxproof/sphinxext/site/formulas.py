@@ -1,0 +1,56 @@
+"""Typeset formulas as MathML, unless the project has chosen a renderer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from docutils import nodes
+from docutils.utils import get_source_line
+from sphinx.util.math import get_node_equation_number
+
+from doxproof.findings import Finding
+from doxproof.site.formulas import FormulaError, mathml
+from doxproof.sphinxext import origins
+from doxproof.sphinxext.findings import report
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.config import Config
+    from sphinx.writers.html5 import HTML5Translator
+
+
+def install(app: Sphinx) -> None:
+    app.connect("config-inited", _choose)
+
+
+def _choose(app: Sphinx, config: Config) -> None:
+    # Sphinx always loads MathJax, which comes from another host.
+    others = set(app.registry.html_inline_math_renderers) - {"mathjax"}
+    if not (config.html_math_renderer or others or "sphinx.ext.mathjax" in config.extensions):
+        app.add_html_math_renderer("mathml", (_inline, None), (_block, None))
+
+
+def _inline(html: HTML5Translator, node: nodes.math) -> None:
+    start = html.starttag(node, "span", "", CLASS="math notranslate nohighlight")
+    html.body.append(f"{start}{_typeset(html, node)}</span>")
+    raise nodes.SkipNode
+
+
+def _block(html: HTML5Translator, node: nodes.math_block) -> None:
+    html.body.append(html.starttag(node, "div", CLASS="math notranslate nohighlight"))
+    if node.get("number"):
+        html.body.append(f'<span class="eqno">({get_node_equation_number(html, node)})')
+        html.add_permalink_ref(node, "Link to this equation")
+        html.body.append("</span>")
+    html.body.append(f"{_typeset(html, node)}</div>\n")
+    raise nodes.SkipNode
+
+
+def _typeset(html: HTML5Translator, node: nodes.Element) -> str:
+    latex = node.astext()
+    try:
+        return mathml(latex, block=isinstance(node, nodes.math_block))
+    except FormulaError as error:
+        where = origins.locate(html.builder.env, *get_source_line(node))
+        report(Finding(where, "formula", f"{error} in {' '.join(latex.split())}"))
+        return f"<code>{html.encode(latex)}</code>"

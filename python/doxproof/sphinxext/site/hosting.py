@@ -1,0 +1,86 @@
+"""The sitemap, llms.txt, the 404 page and the source listings."""
+
+from __future__ import annotations
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from doxproof.site import hosting
+from doxproof.sphinxext.examples.switcher import SETTING as VERSION
+from doxproof.sphinxext.rebuilds import extras
+from doxproof.sphinxext.rebuilds.extras import Extra, State
+from doxproof.sphinxext.reference import sources
+from doxproof.sphinxext.reference.projects import planned
+from doxproof.sphinxext.site import languages
+from doxproof.sphinxext.site.summaries import summaries
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.config import Config
+
+# The extensions that write the same files, and then have the say.
+_WRITERS = {
+    "sitemap.xml": "sphinx_sitemap",
+    "llms.txt": "sphinx_llms_txt",
+    "404.html": "notfound.extension",
+}
+
+
+def install(app: Sphinx) -> None:
+    app.connect("config-inited", _complete_address)
+    app.connect(extras.EVENT, lambda _, state: list(_files(app, state)))
+    app.connect(extras.EVENT, lambda *_: [Extra(*page) for page in sources.pages(app)])
+
+
+def _complete_address(_: Sphinx, config: Config) -> None:
+    """A published version lies in a folder of its own below html_baseurl."""
+    if base := config.html_baseurl.rstrip("/"):
+        version = config[VERSION]
+        is_complete = not version or base.rpartition("/")[2] in (version, "latest")
+        base = base if is_complete else f"{base}/{version}"
+        config.html_baseurl = (
+            f"{base}/{config.language}/" if languages.original(config) else f"{base}/"
+        )
+
+
+def _files(app: Sphinx, state: State) -> Iterator[Extra]:
+    config = app.config
+    texts: dict[str, Callable[[], str]] = {
+        "sitemap.xml": lambda: hosting.sitemap(
+            config.html_baseurl + _address(app, name) for name in sorted(app.env.found_docs)
+        ),
+        "llms.txt": lambda: _llms_index(app),
+        "404.html": lambda: hosting.not_found(config.html_title, config.html_baseurl),
+    }
+    own = [Path(app.confdir, path) for path in config.html_extra_path]
+    pages = {f"{name}.html" for name in (*app.env.found_docs, *config.html_additional_pages)}
+    for name, text in texts.items():
+        is_own = name in pages or any(path.name == name or (path / name).exists() for path in own)
+        if not is_own and _WRITERS[name] not in app.extensions:
+            yield Extra(name, state.pages, functools.partial(_write, text))
+
+
+def _write(text: Callable[[], str], to: Path) -> None:
+    to.write_text(text(), encoding="utf-8")
+
+
+def _address(app: Sphinx, docname: str) -> str:
+    return app.builder.get_target_uri(docname) or ("" if app.config.html_baseurl else "./")
+
+
+def _llms_index(app: Sphinx) -> str:
+    env, config, said = app.env, app.config, summaries(app)
+    sections: dict[str, list[hosting.Entry]] = defaultdict(list, Guides=[])
+    for docname in dict.fromkeys([*env.collect_relations(), *sorted(env.found_docs)]):
+        found = planned(app, docname)
+        root = f"api/{found[0].name}/index" if found else ""
+        entry = hosting.Entry(
+            config.html_baseurl + _address(app, docname),
+            env.titles[docname].astext(),
+            said.get((docname, ""), ""),
+        )
+        sections[env.titles[root].astext() if found else "Guides"].append(entry)
+    return hosting.llms_index(config.html_title, said.get((config.root_doc, ""), ""), sections)

@@ -1,0 +1,59 @@
+"""Give a Python object's signature the badges and the source link that a C++ one has."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sphinx import addnodes
+
+from doxproof.examples.project import Project
+from doxproof.findings import Location
+from doxproof.sphinxext import origins
+from doxproof.sphinxext.reference import badges, sources
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+_OTHER_LINKS = {"sphinx.ext.viewcode", "sphinx.ext.linkcode"}
+
+
+def install(app: Sphinx) -> None:
+    app.connect("object-description-transform", _add_badges, priority=950)
+
+
+def signature_of(domain: str, content: addnodes.desc_content) -> addnodes.desc_signature | None:
+    """Return the signature of a Python object that can be linked to."""
+    first = content.parent.children[0]
+    return (
+        first
+        if domain == "py" and isinstance(first, addnodes.desc_signature) and first["ids"]
+        else None
+    )
+
+
+def _add_badges(app: Sphinx, domain: str, _: str, content: addnodes.desc_content) -> None:
+    if (signature := signature_of(domain, content)) is None:
+        return
+    node = badges.add(signature, content)
+    docstring = origins.docstring_lines(app.env, signature.source)
+    docs = Path(app.confdir).resolve()
+    project = Project.around(docs, otherwise=docs.parent)
+    if (
+        docstring
+        and project.owns(path := docstring[0].path)
+        and not _OTHER_LINKS & app.extensions.keys()
+    ):
+        source = sources.Source("_python", project.name(path), str(path))
+        line = _definition(docstring[0], signature["ids"][0].rpartition(".")[2])
+        sources.link(app.env, node, source, line, listable=True)
+
+
+def _definition(docstring: Location, name: str) -> int:
+    lines = docstring.path.read_text(encoding="utf-8", errors="replace").split("\n")
+    defines = re.compile(
+        rf"\s*(?:(?:async\s+)?def\s+|class\s+)?{re.escape(name)}\b\s*[(:=\[]"
+    ).match
+    above = range(min(docstring.line, len(lines)), 0, -1)
+    return next((number for number in above if defines(lines[number - 1])), docstring.line)

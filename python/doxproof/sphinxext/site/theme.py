@@ -1,0 +1,64 @@
+"""The default theme, and what doxproof adds to any theme."""
+
+from __future__ import annotations
+
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from doxproof.sphinxext.rebuilds.writing import SITE_BUILDERS
+from doxproof.sphinxext.reference.projects import planned
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+    from sphinx.config import Config
+
+_STATIC = Path(__file__).parent.with_name("static")
+_DEFAULTS = {
+    "html_theme": "furo",
+    # Line numbers, prompts and a session's output are not code.
+    "copybutton_exclude": ".linenos, .gp, .go",
+}
+# The comments of furo's own dark style are too faint to read.
+_WITH_FURO = {"pygments_dark_style": "github-dark"}
+
+
+def install(app: Sphinx) -> None:
+    app.setup_extension("sphinx_copybutton")
+    app.connect("config-inited", _set_defaults, priority=200)
+    app.connect("builder-inited", _add_script)
+    app.connect("html-page-context", _add_trail)
+    app.add_css_file("doxproof.css", priority=700)
+
+
+def is_site(app: Sphinx) -> bool:
+    return app.builder.name in SITE_BUILDERS
+
+
+def is_set(config: Config, name: str) -> bool:
+    """Tell whether conf.py or the command line has the setting."""
+    return name in config._raw_config or name in config.overrides
+
+
+def _set_defaults(app: Sphinx, config: Config) -> None:
+    for name, value in _DEFAULTS.items():
+        if not is_set(config, name):
+            config[name] = value
+    for name, value in _WITH_FURO.items() if config.html_theme == "furo" else ():
+        if not is_set(config, name):
+            config[name] = value
+    # First, so that a project's own file of the same name wins.
+    config.html_static_path = [str(_STATIC), *config.html_static_path]
+
+
+def _add_script(app: Sphinx) -> None:
+    if is_site(app):
+        app.add_js_file("doxproof.js", loading_method="defer")
+
+
+def _add_trail(app: Sphinx, pagename: str, _: str, context: dict[str, Any], __: Any) -> None:
+    """A symbol's page is not in the navigation, and furo has no breadcrumbs to say where it is."""
+    if app.config.html_theme == "furo" and planned(app, pagename) and context.get("parents"):
+        links = [f'<a href="{escape(p["link"])}">{p["title"]}</a>' for p in context["parents"]]
+        trail = f'<nav class="doxproof-trail" aria-label="Breadcrumb">{" ".join(links)}</nav>'
+        context["body"] = trail + context["body"]

@@ -1,0 +1,167 @@
+// Ranks symbols, headings and pages for a query. It knows nothing of the page around it.
+class DoxproofRanking {
+  // `ours` is searchsymbols.js, `sphinx` is searchindex.js, and `stem` made the latter's terms.
+  constructor(ours, sphinx, stem, stopwords) {
+    this.sphinx = sphinx;
+    this.stem = stem;
+    this.stopwords = stopwords;
+    this.terms = [sphinx.titleterms, sphinx.terms].map((table) => [table, Object.keys(table)]);
+    const pages = new Map(ours.pages.map((page) => [page[0], page]));
+    this.pages = sphinx.docnames.map((name, n) => {
+      const [, address, summary, isWritten] = pages.get(name) ?? [];
+      return { address, summary, isWritten, title: sphinx.titles[n] };
+    });
+    this.headings = Object.entries(sphinx.alltitles).flatMap(([title, places]) =>
+      places
+        .filter(([n]) => this.pages[n].isWritten)
+        .map(([n, anchor]) => ({ title, lower: title.toLowerCase(), page: this.pages[n], anchor })),
+    );
+    this.symbols = ours.symbols.map(([name, kind, page, anchor, summary, overloads]) => {
+      const parts = DoxproofRanking.parts(name);
+      const address = ours.pages[page][1] + (anchor && `#${anchor}`);
+      const [domain, type] = kind.split(":");
+      const isConstructor = parts.at(-1).replace("~", "") === parts.at(-2) && domain === "cpp";
+      const weight =
+        (summary ? 4 : 0) +
+        Math.min(overloads, 2) +
+        (["class", "namespace", "module"].includes(type) ? 5 : type === "function" ? 1 : 0) +
+        (domain === "py" ? 2 : 0) -
+        (isConstructor ? 30 : 0);
+      const folded = parts.map(DoxproofRanking.folded);
+      const facts = { domain, type: isConstructor ? "constructor" : type, overloads };
+      return { name, parts, folded, whole: folded.join(""), address, summary, weight, ...facts };
+    });
+  }
+
+  // "cub::Span<a::b>::size" has the parts cub, Span and size.
+  static parts(name) {
+    const [, scope, operator] = name.match(/^(.*?)(\boperator\b.*)?$/s);
+    let plain = scope;
+    for (let before; before !== plain; ) [before, plain] = [plain, plain.replace(/<[^<>]*>/g, "")];
+    const parts = plain.split(/::?|\./);
+    return operator ? [...parts.slice(0, -1), operator] : parts;
+  }
+
+  // One library's ExclusiveSum is another's exclusive_sum.
+  static folded(text) {
+    return text.toLowerCase().replace(/[_\s]/g, "");
+  }
+
+  search(query) {
+    const text = this.text(query);
+    const symbols = this.named(query);
+    // A phrase is a task more likely than a name, unless it spells one out.
+    const isTask = /\S\s+\S/.test(query) && !symbols[0]?.isExact;
+    const first = (isTask ? text : symbols).slice(0, 12);
+    const results = [...first, ...(isTask ? symbols : text).slice(0, 20 - first.length)];
+    return results.length ? results : this.misspelt(query);
+  }
+
+  named(query) {
+    const parts = DoxproofRanking.parts(query.replace(/(?<!operator\s*)\(.*$/, "").trim());
+    const last = parts.at(-1);
+    const scopes = parts.slice(0, -1).filter(Boolean).map(DoxproofRanking.folded);
+    const wanted = DoxproofRanking.folded(last);
+    const words = last.split(/\s+/).map(DoxproofRanking.folded).filter(Boolean);
+    if (!wanted && !scopes.length) return [];
+    const found = [];
+    for (const symbol of this.symbols) {
+      const [own, folded] = [symbol.parts.at(-1), symbol.folded.at(-1)];
+      let score;
+      if (own === last) score = 600;
+      else if (folded === wanted) score = 500;
+      else if (folded.startsWith(wanted)) score = own.startsWith(last) ? 410 : 400;
+      else if (folded.includes(wanted)) score = 250;
+      else if (words.length > 1 && words.every((word) => symbol.whole.includes(word))) score = 150;
+      else continue;
+      const scoped = this.scoped(symbol, scopes);
+      if (scoped < 0) continue;
+      const rank = score + scoped + symbol.weight - own.length / 2 - symbol.parts.length / 10;
+      found.push({ symbol, rank, isExact: score >= 500 });
+    }
+    found.sort((a, b) => b.rank - a.rank);
+    return found.slice(0, 20).map(({ symbol, isExact }) => ({ ...symbol, isExact }));
+  }
+
+  // Each scope of the query must start one of the symbol's, in order. A whole one counts most.
+  scoped(symbol, scopes) {
+    let [at, score] = [symbol.folded.length - 1, 0];
+    for (const scope of scopes.toReversed()) {
+      const from = at;
+      do at--;
+      while (at >= 0 && !symbol.folded[at].startsWith(scope));
+      if (at < 0) return -1;
+      score += (symbol.folded[at] === scope ? 200 : 0) + (at === from - 1 ? 60 : 0);
+    }
+    return score;
+  }
+
+  // The names that have most of the query's pairs of letters.
+  misspelt(query) {
+    const wanted = DoxproofRanking.folded(DoxproofRanking.parts(query).at(-1));
+    const pairs = new Set([...wanted].slice(1).map((letter, n) => wanted[n] + letter));
+    const shared = (name) => [...pairs].filter((pair) => name.includes(pair)).length;
+    return this.symbols
+      .filter(({ folded }) => pairs.size > 3 && Math.abs(folded.at(-1).length - wanted.length) < 3)
+      .map((symbol) => [shared(symbol.folded.at(-1)) / pairs.size, symbol])
+      .filter(([share]) => share >= 0.65)
+      .sort((a, b) => b[0] - a[0] || b[1].weight - a[1].weight)
+      .slice(0, 8)
+      .map(([, symbol]) => symbol);
+  }
+
+  text(query) {
+    const all = query.toLowerCase().split(/[^\p{L}\p{N}_]+/u).filter(Boolean);
+    const telling = all.filter((word) => !this.stopwords.has(word));
+    const words = telling.length ? telling : all;
+    if (!words.length) return [];
+    const headings = this.headings
+      .filter(({ lower }) => words.every((word) => lower.includes(word)))
+      .sort((a, b) => a.title.length - b.title.length)
+      .slice(0, 5);
+    const [first, ...others] = words.map((word, n) => this.holding(word, n === words.length - 1));
+    const pages = [...first.keys()]
+      .filter((n) => this.pages[n].address !== undefined && others.every((other) => other.has(n)))
+      .map((n) => {
+        const page = this.pages[n];
+        const summary = page.summary.toLowerCase();
+        const score = [first, ...others].reduce((sum, scores) => sum + scores.get(n), 0);
+        return [score + 4 * page.isWritten + 3 * words.filter((w) => summary.includes(w)).length, page];
+      })
+      .filter(([, page]) => !headings.some((heading) => heading.page === page))
+      .sort((a, b) => b[0] - a[0]);
+    const highlight = `?highlight=${encodeURIComponent(words.join(" "))}`;
+    return [
+      ...headings.map(({ title, page, anchor }) => ({
+        name: title,
+        address: page.address + (anchor ? `#${anchor}` : ""),
+        summary: anchor ? page.title : page.summary,
+        type: anchor ? "section" : "page",
+      })),
+      ...pages.map(([, { title, address, summary }]) => ({
+        name: title,
+        address: address + highlight,
+        summary,
+        type: "page",
+      })),
+    ];
+  }
+
+  // Score the pages that have a word, or that have one which the unfinished word starts.
+  holding(word, isUnfinished) {
+    const scores = new Map();
+    const stem = this.stem(word);
+    // These scripts put no spaces between words.
+    const isInside = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u.test(word);
+    this.terms.forEach(([table, terms], isBody) => {
+      for (const term of terms) {
+        const isWhole = term === stem || term === word;
+        const isPart = isInside ? term.includes(word) : isUnfinished && word.length > 1 && term.startsWith(word);
+        for (const n of isWhole || isPart ? [table[term]].flat() : []) {
+          scores.set(n, Math.max(scores.get(n) ?? 0, (isBody ? 2 : 6) + (isWhole ? 2 : 0)));
+        }
+      }
+    });
+    return scores;
+  }
+}

@@ -1,0 +1,27 @@
+// What scrolls sideways must be in reach of the keyboard, and only the browser knows what does.
+(() => {
+  const observer = new ResizeObserver((entries) => {
+    for (const { target } of entries) {
+      if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+    }
+  });
+  const boxes = "pre, .highlight, .table-wrapper, .math-wrapper, div.math";
+  document.querySelectorAll(boxes).forEach((box) => observer.observe(box));
+})();
+
+// Puts a labelled list of versions or languages below the site's name, or else in a corner.
+function doxproofSwitcher(name, options, choose) {
+  const select = document.createElement("select");
+  select.setAttribute("aria-label", name);
+  select.append(...options);
+  select.addEventListener("change", () => choose(select.value));
+  let box = document.querySelector(".doxproof-switchers");
+  if (!box) {
+    box = Object.assign(document.createElement("div"), { className: "doxproof-switchers" });
+    const brand = document.querySelector(".sidebar-brand");
+    box.classList.toggle("doxproof-floating", !brand);
+    if (brand) brand.after(box);
+    else document.body.append(box);
+  }
+  box.append(select);
+}

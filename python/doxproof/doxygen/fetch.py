@@ -1,4 +1,4 @@
-"""``python -m doxproof.doxygen.fetch VERSION PREFIX`` installs Doxygen from conda-forge."""
+"""``python -m doxproof.doxygen.fetch doxygen=VERSION PREFIX`` installs it from conda-forge."""
 
 import asyncio
 import sys
@@ -7,9 +7,9 @@ from pathlib import Path
 import rattler
 
 
-async def install(version: str, prefix: Path) -> None:
+async def install(package: str, prefix: Path) -> None:
     system = rattler.VirtualPackage.detect()
-    records = await rattler.solve(["conda-forge"], [f"doxygen={version}"], virtual_packages=system)
+    records = await rattler.solve(["conda-forge"], [package], virtual_packages=system)
     await rattler.install(records, target_prefix=prefix, show_progress=False)
 
 

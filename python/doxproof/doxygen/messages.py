@@ -70,6 +70,9 @@ def _finding(
         )
     if place := _DOXYFILE_LINE.search(message):
         where = Location((folder / place[2]).resolve(), int(place[1]))
+        if where.path == settings.stand_in:
+            line = where.path.read_text(encoding="utf-8").split("\n")[where.line - 1]
+            where = settings.written_at(re.escape(line.partition("=")[0].strip()))
         return Finding(where, "doxyfile", message.replace(place[0], ""))
     if option := re.search(r"[tT]ag '?([A-Z_]{4,})", message):
         return Finding(settings.written_at(rf"^[ \t]*{option[1]}\b"), "doxyfile", message)

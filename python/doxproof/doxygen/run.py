@@ -38,7 +38,6 @@ _OURS = {
     "WARN_LOGFILE": "",
     "WARN_FORMAT": f'"{messages.FORMAT}"',
     "WARN_LINE_FORMAT": '"at line $line of file $file"',
-    "MACRO_EXPANSION": "YES",
 }
 # Doxygen misreads declarations that have these. They are read from the header instead.
 _CUDA_KEYWORDS = (
@@ -48,10 +47,19 @@ _CUDA_KEYWORDS = (
 
 
 class Run:
-    """A Doxygen that works in the background until its findings are asked for."""
+    """A Doxygen that works in the background until its findings are asked for.
+
+    With ``keeps_ids`` it gets no help with CUDA, which would change the ids of CUDA functions.
+    """
 
     def __init__(
-        self, doxygen: Doxygen, settings: Settings, xml: Path, headers: Mapping[Path, bytes]
+        self,
+        doxygen: Doxygen,
+        settings: Settings,
+        xml: Path,
+        headers: Mapping[Path, bytes],
+        *,
+        keeps_ids: bool = False,
     ) -> None:
         self._settings, self._headers = settings, headers
         self._slips: dict[Path, list[Finding]] = {}
@@ -59,7 +67,8 @@ class Run:
         xml.mkdir(parents=True)
         configuration = xml.with_name("Doxyfile")
         filters = self._mended(headers, xml.with_name("mended"))
-        configuration.write_text(_configuration(settings, xml, filters), encoding="utf-8")
+        lines = [*_configuration(settings, xml, filters), *([] if keeps_ids else _cuda(settings))]
+        configuration.write_text("\n".join(lines) + "\n", encoding="utf-8")
         # A file, since a pipe that nobody reads yet would fill and stall Doxygen.
         self._printed = tempfile.TemporaryFile()  # noqa: SIM115 - closed in findings()
         self._process = subprocess.Popen(
@@ -83,7 +92,7 @@ class Run:
                 self._slips[path] = mended.findings
                 pattern = re.sub(r"[^\w/. -]", "?", path.as_posix())
                 # Doxygen adds the header's name to the command; the "#" makes that a comment.
-                filters.append(_quoted(f"{pattern}=cat {shlex.quote(str(copy))} #"))
+                filters.append(quoted(f"{pattern}=cat {shlex.quote(str(copy))} #"))
         return filters
 
     def findings(self) -> list[Finding]:
@@ -103,29 +112,30 @@ class Run:
         return [f for path, found in self._slips.items() if path.resolve() in read for f in found]
 
 
-def _configuration(settings: Settings, xml: Path, filters: list[str]) -> str:
-    ours = {option: value for option, value in _OURS.items() if option in settings.values}
-    ours["STRIP_FROM_PATH"] = " ".join(map(_quoted, settings.roots))
-    if not settings.flag("MACRO_EXPANSION"):
-        ours["EXPAND_ONLY_PREDEF"] = "YES"
+def _configuration(settings: Settings, xml: Path, filters: list[str]) -> list[str]:
+    return [
+        f"@INCLUDE = {quoted(settings.stand_in or settings.doxyfile)}",
+        f"OUTPUT_DIRECTORY = {quoted(xml)}",
+        *(f"{option} = {value}" for option, value in _OURS.items() if option in settings.values),
+        f"STRIP_FROM_PATH = {' '.join(map(quoted, settings.roots))}",
+        f"EXCLUDE += {quoted(xml.parent.parent)}",
+        f"FILTER_PATTERNS += {' '.join(filters)}",
+    ]
+
+
+def _cuda(settings: Settings) -> list[str]:
+    """Return the settings with which Doxygen finds CUDA headers, and reads them right."""
     defined = {re.split(r"\W", macro)[0] for macro in settings.items("PREDEFINED")}
     keywords = [f'"{k}="' for k in _CUDA_KEYWORDS.split() if k.partition("(")[0] not in defined]
-    mapped = {
-        mapping.partition("=")[0].strip(".") for mapping in settings.items("EXTENSION_MAPPING")
-    }
-    added = {
-        "PREDEFINED": keywords,
-        "EXTENSION_MAPPING": [f"{suffix}=C++" for suffix in ("cu", "cuh") if suffix not in mapped],
-        "EXCLUDE": [_quoted(xml.parent.parent)],
-        "FILTER_PATTERNS": filters,
-    }
+    mapped = {item.partition("=")[0].strip(".") for item in settings.items("EXTENSION_MAPPING")}
+    mappings = [f"{suffix}=C++" for suffix in ("cu", "cuh") if suffix not in mapped]
+    lines = [f"PREDEFINED += {' '.join(keywords)}", f"EXTENSION_MAPPING += {' '.join(mappings)}"]
+    if not settings.flag("MACRO_EXPANSION"):
+        lines += ["MACRO_EXPANSION = YES", "EXPAND_ONLY_PREDEF = YES"]
     if patterns := inputs.added_patterns(settings):
-        ours["FILE_PATTERNS"] = " ".join([*settings.items("FILE_PATTERNS"), *patterns])
-    lines = [f"@INCLUDE = {_quoted(settings.doxyfile)}", f"OUTPUT_DIRECTORY = {_quoted(xml)}"]
-    lines += [f"{option} = {value}" for option, value in ours.items()]
-    lines += [f"{option} += {' '.join(values)}" for option, values in added.items()]
-    return "\n".join(lines) + "\n"
+        lines.append(f"FILE_PATTERNS = {' '.join([*settings.items('FILE_PATTERNS'), *patterns])}")
+    return lines
 
 
-def _quoted(value: Path | str) -> str:
+def quoted(value: Path | str) -> str:
     return '"' + str(value).replace('"', '\\"') + '"'

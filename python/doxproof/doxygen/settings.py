@@ -21,9 +21,12 @@ _INCLUDE = re.compile(r'^\s*@INCLUDE\s*=\s*"?([^"\n]*?)"?\s*$', re.M)
 class Settings:
     """The value of every Doxygen option, as a list of items."""
 
+    # The file that a person edits. Paths count from its folder.
     doxyfile: Path
     values: dict[str, list[str]]
     changed: frozenset[str]
+    # What Doxygen reads in its place, if the settings are written in conf.py.
+    stand_in: Path | None = None
 
     def items(self, option: str) -> list[str]:
         return self.values.get(option, [])
@@ -52,7 +55,7 @@ class Settings:
     def written_at(self, pattern: str) -> Location:
         """Return the first line of the Doxyfile, or of a file that it includes, that matches."""
         files = [self.doxyfile]
-        for file in files:
+        for file in filter(Path.is_file, files):
             text = file.read_text(encoding="utf-8-sig", errors="replace")
             if match := re.search(pattern, text, re.M):
                 return Location(file, text.count("\n", 0, match.end()) + 1)
@@ -61,11 +64,11 @@ class Settings:
         return Location(self.doxyfile)
 
 
-def read(doxygen: Doxygen, doxyfile: Path) -> Settings:
+def read(doxygen: Doxygen, doxyfile: Path, stand_in: Path | None = None) -> Settings:
     """Ask Doxygen what the file means."""
     defaults = _parse(_printed(doxygen, doxyfile, "-s", "-g", "-"))
-    changed = _parse(_printed(doxygen, doxyfile, "-x", str(doxyfile)))
-    return Settings(doxyfile, defaults | changed, frozenset(changed))
+    changed = _parse(_printed(doxygen, doxyfile, "-x", str(stand_in or doxyfile)))
+    return Settings(doxyfile, defaults | changed, frozenset(changed), stand_in)
 
 
 def _printed(doxygen: Doxygen, doxyfile: Path, *arguments: str) -> str:
@@ -90,10 +93,10 @@ def _parse(printed: str) -> dict[str, list[str]]:
     values = {}
     for option, value in _ASSIGNMENT.findall(printed):
         items = [line.strip() for line in re.split(r" \\\n", value)]
-        values[option] = [_unquoted(item) for item in items if item]
+        values[option] = [unquoted(item) for item in items if item]
     return values
 
 
-def _unquoted(item: str) -> str:
+def unquoted(item: str) -> str:
     quoted = len(item) > 1 and item[0] == item[-1] == '"'
     return item[1:-1].replace('\\"', '"') if quoted else item

@@ -85,11 +85,12 @@ def _fetched(version: str, rejected: str) -> Path:
 def _install(version: str, prefix: Path, rejected: str) -> None:
     print(f"doxproof: {rejected}Fetching Doxygen {version} into {prefix}", file=sys.stderr)
     # In a process of its own: rattler starts threads, and the build forks later.
-    command = [sys.executable, "-m", "doxproof.doxygen.fetch", version, str(prefix)]
+    command = [sys.executable, "-m", "doxproof.doxygen.fetch", f"doxygen={version}", str(prefix)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2]
         raise UsageError(
-            f"{rejected}Doxygen {version} could not be fetched from conda-forge ({cause}). "
-            "Put it on PATH, set doxproof_doxygen in conf.py to its path, or build once online."
+            f"Doxygen {version} could not be fetched from conda-forge ({cause}). "
+            f"Install Doxygen {OLDEST} or later (your package manager, conda-forge or doxygen.nl) "
+            "and put it on PATH, set doxproof_doxygen in conf.py to its path, or build once online."
         )

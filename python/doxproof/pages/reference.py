@@ -1,25 +1,41 @@
-"""One Doxyfile's way to its pages, cached by the content of all that goes into it."""
+"""One library's way to its pages, cached by the content of all that goes into it."""
 
 from __future__ import annotations
 
 import functools
 import hashlib
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from doxproof.digests import digest, file_digest, load_intact, own_digest, save_intact
-from doxproof.doxygen import inputs, settings
+from doxproof.doxygen import inputs, recorded
 from doxproof.doxygen.aliases import Aliases
 from doxproof.doxygen.run import Run
+from doxproof.doxygen.settings import Settings
 from doxproof.doxygen.tool import Doxygen
 from doxproof.findings import Finding, StopBuild
-from doxproof.pages import layout
+from doxproof.pages import former, layout
 from doxproof.pages.model import Page
 from doxproof.symbols import cuda
 from doxproof.symbols.headers import Headers
 from doxproof.symbols.library import Library
 from doxproof.symbols.model import Symbol
+
+
+@dataclass(frozen=True)
+class Home:
+    """Where a reference's pages go in the site. All but the folder comes from exhale_args."""
+
+    folder: str
+    root: str = "index"
+    title: str = ""
+    # The rst that stands above and below the root page's listings.
+    above: str = ""
+    below: str = ""
+    shows_private: bool = False
+    # The folder that Exhale named headers from, if these pages replace Exhale's.
+    exhale_root: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -34,43 +50,76 @@ class _Outcome:
     # For each page, a hash of all that it shows.
     contents: dict[str, str]
     sizes: dict[str, int]
+    former: list[former.FormerPage]
 
 
 class Reference:
-    """The reference of one library. Doxygen starts at once if it must; ``finish`` waits for it."""
+    """The reference of one library. Doxygen starts at once if it must; ``finish`` waits for it.
 
-    def __init__(self, name: str, doxyfile: Path, doxygen: Doxygen, cache: Path) -> None:
-        self.name, self.folder = name, cache / name
-        self.xml = self.folder / "xml"
-        self.settings = settings.read(doxygen, doxyfile)
-        self._files = inputs.headers(self.settings, cache)
-        self._included = inputs.with_includes(self._files, self.settings)
-        self._attached = inputs.attachments(self.settings, cache)
+    The origin is the Doxygen to run, or a folder of XML that something else keeps up to date.
+    Without a home there are no generated pages, and nothing is read until a directive asks.
+    """
+
+    def __init__(
+        self, name: str, settings: Settings, origin: Doxygen | Path, cache: Path, home: Home | None
+    ) -> None:
+        self.name, self.settings, self.home, self.folder = name, settings, home, cache / name
+        self.xml = origin if isinstance(origin, Path) else self.folder / "xml"
+        self._origin, self._cache = origin, cache
+        self._run: Run | None = None
+        self._outcome: _Outcome | None = None
+        if self.is_adopted and not (home and settings.flag("XML_PROGRAMLISTING")):
+            # A site that never showed its source files must not start to publish them.
+            unlisted = {"SOURCE_BROWSER": ["NO"], "VERBATIM_HEADERS": ["NO"]}
+            self.settings = replace(settings, values=settings.values | unlisted)
+        if home:
+            self._start()
+
+    def _start(self) -> None:
+        settings, origin = self.settings, self._origin
         attached = [(path, file_digest(path)) for path in self._attached]
         read = sorted(
             (path, hashlib.sha256(data).digest()) for path, data in self._included.items()
         )
-        self._configuration = digest(own_digest(), doxygen.version, doxyfile, self.settings.values)
-        self._inputs = digest(self._configuration, file_digest(doxyfile), attached, read)
+        version = origin.version if isinstance(origin, Doxygen) else ""
+        self._configuration = digest(
+            own_digest(), version, settings.doxyfile, settings.values, self.home
+        )
+        self._inputs = digest(self._configuration, file_digest(settings.doxyfile), attached, read)
         cached = load_intact(self.folder / "outcome")
-        self._run = None
         if isinstance(cached, _Outcome) and (cached.inputs, cached.xml) == self._state():
             self._outcome = cached
-        else:
+        elif isinstance(origin, Doxygen):
             texts = {file: self._included.get(str(file), b"") for file in self._files}
-            self._run = Run(doxygen, self.settings, self.xml, texts)
+            self._run = Run(origin, settings, self.xml, texts, keeps_ids=self.is_adopted)
 
     def finish(self) -> list[Finding]:
         """Bring the pages' source files up to date, and return Doxygen's findings."""
-        if self._run:
-            self._outcome = self._planned(self._run)
+        assert self.home
+        if not self._outcome:
+            self._outcome = self._planned(self.home)
+            self.folder.mkdir(parents=True, exist_ok=True)
             save_intact(self.folder / "outcome", self._outcome)
             shutil.rmtree(self.folder / "pages", ignore_errors=True)
-        self._included = {}
+        self._included = dict.fromkeys(self._included, b"")
         (self.folder / "pages").mkdir(exist_ok=True)
         for name, content in self._outcome.contents.items():
-            self.source(name).write_text(f".. doxproof-page:: {content}\n", encoding="utf-8")
+            text = f".. doxproof-page:: {content}\n"
+            if name == "index":
+                text = "\n\n".join(filter(None, (self.home.above, text, self.home.below)))
+            self.source(name).write_text(text, encoding="utf-8")
         return self._outcome.findings
+
+    @property
+    def is_adopted(self) -> bool:
+        """Tell whether Breathe or Exhale showed this library before, under names that must last."""
+        return self.home is None or self.home.exhale_root is not None
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files whose change can change a generated page."""
+        own = [self.settings.doxyfile, self.xml / "index.xml"]
+        return [*own, *map(Path, self._included), *self._attached] if self.home else own
 
     def source(self, page: str) -> Path:
         return self.folder / "pages" / f"{page}.rst"
@@ -82,6 +131,10 @@ class Reference:
     def shows(self, symbol: Symbol) -> bool:
         """Apply the Doxyfile's settings that Doxygen leaves to its HTML output."""
         flag = self.settings.flag
+        if self.home and self.is_adopted:
+            # Exhale's rule: whatever is in the XML, but for private members.
+            is_member = symbol.id != symbol.compound
+            return self.home.shows_private or not (is_member and symbol.access == "private")
         if symbol.access == "private" and not flag("EXTRACT_PRIVATE"):
             return False
         hides = flag("HIDE_UNDOC_MEMBERS") and not flag("EXTRACT_ALL")
@@ -89,15 +142,39 @@ class Reference:
 
     @property
     def pages(self) -> dict[str, Page]:
-        return self._outcome.pages
+        return self._outcome.pages if self._outcome else {}
 
     @property
+    def former_pages(self) -> list[former.FormerPage]:
+        return self._outcome.former if self._outcome else []
+
+    @functools.cached_property
     def macros(self) -> dict[str, frozenset[str]]:
-        return self._outcome.macros
+        if self._outcome:
+            return self._outcome.macros
+        defined = inputs.definitions(self._included.values())
+        return cuda.space_macros(defined, self.settings.items("PREDEFINED"))
 
     @functools.cached_property
     def library(self) -> Library:
-        return Library(self.xml)
+        library = Library(self.xml)
+        if isinstance(self._origin, Path):
+            recorded.shorten_paths((c.element for c in library.compounds.values()), self.settings)
+        return library
+
+    @functools.cached_property
+    def _files(self) -> list[Path]:
+        if isinstance(self._origin, Path):
+            return recorded.headers(self.xml, self.settings)
+        return inputs.headers(self.settings, self._cache)
+
+    @functools.cached_property
+    def _included(self) -> dict[str, bytes]:
+        return inputs.with_includes(self._files, self.settings)
+
+    @functools.cached_property
+    def _attached(self) -> list[Path]:
+        return inputs.attachments(self.settings, self._cache)
 
     @functools.cached_property
     def headers(self) -> Headers:
@@ -108,11 +185,25 @@ class Reference:
         return Aliases(self.settings)
 
     def _state(self) -> tuple[str, str]:
-        return self._inputs, digest([(p.name, file_digest(p)) for p in sorted(self.xml.glob("*"))])
+        return self._inputs, digest(
+            [(p.name, file_digest(p)) for p in sorted(self.xml.glob("*.xml"))]
+        )
 
-    def _planned(self, run: Run) -> _Outcome:
-        defined = inputs.definitions(self._included.values())
-        macros = cuda.space_macros(defined, self.settings.items("PREDEFINED"))
+    def _planned(self, home: Home) -> _Outcome:
+        macros = self.macros
+        findings = self._findings(self._run) if self._run else []
+        named = "PROJECT_NAME" in self.settings.changed and self.settings.text("PROJECT_NAME")
+        title = home.title or f"{named or self.name} reference"
+        pages = {page.name: page for page in layout.plan(self.library, title, self.shows)}
+        shared = digest(self._configuration, sorted((m, sorted(s)) for m, s in macros.items()))
+        shown = {name: self._shown(page) for name, page in pages.items()}
+        contents = {name: digest(shared, page, shown[name]) for name, page in pages.items()}
+        sizes = {name: len(symbols) for name, symbols in shown.items()}
+        root = home.exhale_root
+        replaced = former.exhale_pages(self.library, pages.values(), root) if root else []
+        return _Outcome(*self._state(), findings, macros, pages, contents, sizes, replaced)
+
+    def _findings(self, run: Run) -> list[Finding]:
         findings = run.findings()
         if not self.library.compounds:
             where = self.settings.written_at(r"^[ \t]*INPUT\b")
@@ -122,15 +213,7 @@ class Reference:
             )
             raise StopBuild(Finding(where, "doxyfile", message, hint))
         files = [self.library.symbols[key] for key in self.library.files.values()]
-        findings += run.slips({self.headers.places(file)[0].path for file in files})
-        named = "PROJECT_NAME" in self.settings.changed and self.settings.text("PROJECT_NAME")
-        title = f"{named or self.name} reference"
-        pages = {page.name: page for page in layout.plan(self.library, title, self.shows)}
-        shared = digest(self._configuration, sorted((m, sorted(s)) for m, s in macros.items()))
-        shown = {name: self._shown(page) for name, page in pages.items()}
-        contents = {name: digest(shared, page, shown[name]) for name, page in pages.items()}
-        sizes = {name: len(symbols) for name, symbols in shown.items()}
-        return _Outcome(*self._state(), findings, macros, pages, contents, sizes)
+        return findings + run.slips({self.headers.places(file)[0].path for file in files})
 
     def _shown(self, page: Page) -> list[str]:
         library = self.library

@@ -22,9 +22,11 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from doxproof.pages.reference import Reference
+from doxproof.sphinxext.migration.entries import AdoptedEntries
+from doxproof.sphinxext.migration.owners import Claim
 from doxproof.sphinxext.reference.comments import Nodes
 from doxproof.sphinxext.reference.entries import Entries
-from doxproof.sphinxext.reference.projects import planned, references
+from doxproof.sphinxext.reference.projects import planned, reference_at
 from doxproof.sphinxext.reference.relatives import inherited_members
 from doxproof.symbols.library import Library
 from doxproof.symbols.model import CLASSES, DESCRIPTIONS, Symbol
@@ -68,30 +70,50 @@ class SymbolDirective(BaseDirective):
         return self.render(stack, project, shown, lambda *_: [], NullMaskFactory(), arguments)
 
 
-def _reference(app: Sphinx, project: Any) -> Reference | None:
-    return next((r for r in references(app).values() if str(r.xml) == project.project_path()), None)
+def _reference(app: Sphinx, project: Any) -> Reference:
+    return reference_at(app, str(project.project_path()))
 
 
-def _renderer(app: Sphinx, project: Any, *arguments: Any) -> SphinxRenderer:
-    reference = _reference(app, project)
-    return (_Renderer if reference else SphinxRenderer)(app, project, *arguments)
+def _renderer(app: Sphinx, project: Any, stack: list[Any], *arguments: Any) -> SphinxRenderer:
+    compounds = _reference(app, project).library.compounds
+    keys = [node.refid for node in stack if isinstance(node, parser.Node_CompoundType)]
+    is_foreign = keys and _is_foreign(compounds[keys[0]])
+    return (SphinxRenderer if is_foreign else _Renderer)(app, project, stack, *arguments)
+
+
+def _is_foreign(compound: Symbol) -> bool:
+    """Breathe alone shows the languages for which it uses another Sphinx domain."""
+    return compound.element.get("language") in ("Python", "C#", "PHP")
 
 
 class _Renderer(SphinxRenderer):
     def __init__(self, app: Sphinx, project: Any, *arguments: Any) -> None:
         super().__init__(app, project, *arguments)
-        reference = _reference(app, project)
-        assert reference
-        self._library = reference.library
-        copies = planned(app, app.env.docname) is None
-        self._entries = Entries(self.document, reference, copies=copies)
+        self._reference = _reference(app, project)
+        self._library = self._reference.library
+        self._stock = functools.partial(SphinxRenderer, app, project, *arguments)
+
+    @functools.cached_property
+    def _entries(self) -> Entries:
+        is_written = planned(self.app, self.app.env.docname) is None
+        if not self._reference.is_adopted:
+            return Entries(self.document, self._reference, copies=is_written)
+        is_glimpse = not self._options.keys().isdisjoint({"no-link", "outline"})
+        claim = Claim.GLIMPSE if is_glimpse else Claim.WRITTEN if is_written else Claim.GENERATED
+        domain_of = self.project_info.domain_for_file
+        return AdoptedEntries(self.document, self._reference, claim, domain_of)
 
     def visit_compound(self, node: Any, render_empty_node: bool = True, **options: Any) -> Nodes:
         symbol = self._library.compounds[node.refid]
+        if _is_foreign(symbol):
+            return list(self._stock().render(node, self.context))
         if symbol.kind == "concept":
             return self._entries.member(symbol)
         if symbol.kind not in CLASSES and symbol.kind != "namespace":
-            return super().visit_compound(node, render_empty_node, **options)
+            result: Nodes = super().visit_compound(node, render_empty_node, **options)
+            if isinstance(self._entries, AdoptedEntries):
+                self._entries.claim_compound(symbol, self.get_refid(node.refid))
+            return result
         assert self.context
         root = self.parse_compound(node.refid)
         context = self.context.create_child_context(root)
@@ -169,19 +191,17 @@ class _Parser(parser.DoxygenParser):
         self._compounds: dict[tuple[str, str], parser.DoxygenCompound] = {}
 
     def parse_index(self, project_info: Any) -> parser.DoxygenIndex:
-        if not (reference := _reference(self.app, project_info)):
-            return super().parse_index(project_info)
+        reference = _reference(self.app, project_info)
         self._depend(reference, "index", "Doxyfile")
         return self._index(reference.library)
 
     def parse_compound(self, refid: str, project_info: Any) -> parser.DoxygenCompound:
-        if not (reference := _reference(self.app, project_info)):
-            return super().parse_compound(refid, project_info)
+        reference = _reference(self.app, project_info)
         library, key = reference.library, (reference.name, refid)
         compound = library.compounds[refid]
         self._depend(reference, refid, *(member.compound for member in library.members(compound)))
         if key not in self._compounds:
-            root = _parsed(_outline(library, compound))
+            root = _parsed(_document(library, compound))
             self._compounds[key] = parser.DoxygenCompound(root, self, project_info)
         return self._compounds[key]
 
@@ -213,6 +233,14 @@ def _index(library: Library) -> Element:
     return root
 
 
+def _document(library: Library, compound: Symbol) -> Element:
+    root = etree.Element("doxygen", version=library.index.get("version", ""))
+    root.set("{http://www.w3.org/XML/1998/namespace}lang", "en-US")
+    is_foreign = _is_foreign(compound)
+    root.append(copy.deepcopy(compound.element) if is_foreign else _outline(library, compound))
+    return root
+
+
 def _outline(library: Library, compound: Symbol) -> Element:
     """Return a compound's XML with its members in place, and a key in place of each comment."""
     element = _without_comments(compound)
@@ -227,10 +255,7 @@ def _outline(library: Library, compound: Symbol) -> Element:
     for inner in element.findall("innerclass"):
         if inner.get("refid") not in shown:
             element.remove(inner)
-    root = etree.Element("doxygen", version=library.index.get("version", ""))
-    root.set("{http://www.w3.org/XML/1998/namespace}lang", "en-US")
-    root.append(element)
-    return root
+    return element
 
 
 def _without_comments(symbol: Symbol) -> Element:

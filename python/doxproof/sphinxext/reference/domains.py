@@ -18,6 +18,7 @@ from sphinx.util import logging
 from sphinx.util.cfamily import DefinitionError
 
 from doxproof.sphinxext.reference.targets import TARGETS, Target
+from doxproof.sphinxext.store import PerDocument
 from doxproof.symbols import tokens
 from doxproof.symbols.model import CLASSES
 
@@ -39,9 +40,12 @@ OBJTYPES = {
     "typedef": "type",
 }
 _UNSEARCHABLE = -1
+# The names that Breathe's settings put in the C domain.
+C_NAMES = PerDocument[str]("c_names")
 
 
 def install(app: Sphinx) -> None:
+    C_NAMES.install(app)
     app.add_domain(_Cpp, override=True)
     app.add_domain(_C, override=True)
 
@@ -85,7 +89,9 @@ def _type_of(parameter: str, name: object) -> str:
 def _listed(env: BuildEnvironment, *, macros: bool) -> Iterator[_Object]:
     for docname, target in TARGETS.items(env):
         if target.name and (target.objtype == "macro") == macros:
-            yield target.name, target.name, target.objtype, docname, target.anchor, 1
+            # A name with no project is one that Breathe gave the symbol, and only links need.
+            priority = 1 if target.project else _UNSEARCHABLE
+            yield target.name, target.name, target.objtype, docname, target.anchor, priority
             for objtype, parameter in target.parameters:
                 name = f"{target.name}::{parameter}"
                 yield name, name, objtype, docname, target.anchor, _UNSEARCHABLE
@@ -101,3 +107,8 @@ class _C(CDomain):
     def get_objects(self) -> Iterator[_Object]:
         yield from super().get_objects()
         yield from _listed(self.env, macros=True)
+        names = {name for _, name in C_NAMES.items(self.env)}
+        for name, _, objtype, *place in _listed(self.env, macros=False) if names else ():
+            if (name.rpartition("::")[0] if objtype.endswith("Param") else name) in names:
+                dotted = name.replace("::", ".")
+                yield dotted, dotted, {"class": "struct"}.get(objtype, objtype), *place  # type: ignore[misc]

@@ -1,4 +1,4 @@
-"""Run each Doxyfile, and add its pages to the site without writing into the source folder."""
+"""Keep the libraries, and add their pages to the site without writing into the source folder."""
 
 from __future__ import annotations
 
@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 from sphinx.project import Project
 from sphinx.util._pathlib import _StrPath
 
-from doxproof.doxygen import tool
+from doxproof.digests import digest
+from doxproof.doxygen import recorded, settings, tool
 from doxproof.findings import Finding, Location, StopBuild
 from doxproof.pages.model import Page
-from doxproof.pages.reference import Reference
+from doxproof.pages.reference import Home, Reference
 from doxproof.sphinxext.findings import report, report_of, setting_at
 
 if TYPE_CHECKING:
@@ -29,7 +30,6 @@ def install(app: Sphinx) -> None:
     # Doxygen works while Sphinx loads its environment and the theme.
     app.connect("config-inited", _start)
     app.connect("builder-inited", _finish, priority=100)
-    app.connect("config-inited", _idle_exhale)
 
 
 def references(app: Sphinx) -> dict[str, Reference]:
@@ -37,15 +37,60 @@ def references(app: Sphinx) -> dict[str, Reference]:
     return found
 
 
+def reference_at(app: Sphinx, xml: str, home: Home | None = None) -> Reference:
+    """Return the library whose XML a Breathe project or a ``:path:`` option names."""
+
+    def absolute(path: str) -> Path:
+        return Path(os.path.normpath(Path(app.confdir, path)))
+
+    folder = absolute(xml)
+    if found := next((r for r in references(app).values() if r.xml == folder), None):
+        return found
+    names = [name for name, path in app.config.breathe_projects.items() if absolute(path) == folder]
+    if not (folder / "index.xml").is_file():
+        where = setting_at(app, "breathe_projects")
+        hint = "have Doxygen write it first, or name the Doxyfile in doxproof_doxyfiles"
+        raise StopBuild(Finding(where, "setting", f"no Doxygen XML at {xml}", hint))
+    name = names[0] if names else f"xml-{digest(os.path.relpath(folder, app.confdir))[:8]}"
+    made_with = recorded.read(folder, Path(app.confdir))
+    references(app)[name] = Reference(name, made_with, folder, cache_of(app), home)
+    return references(app)[name]
+
+
+def run_doxygen(
+    app: Sphinx, name: str, doxyfile: Path, home: Home, stand_in: Path | None = None
+) -> None:
+    """Start a library's Doxygen if its XML is stale, and make it a Breathe project."""
+    config = app.config
+    with report_of(app).timing("doxygen"):
+        if "doxproof_doxygen" not in vars(app):
+            vars(app)["doxproof_doxygen"] = tool.find(
+                str(config.doxproof_doxygen), Path(app.confdir)
+            )
+        doxygen = vars(app)["doxproof_doxygen"]
+        read = settings.read(doxygen, doxyfile, stand_in)
+        references(app)[name] = Reference(name, read, doxygen, cache_of(app), home)
+    config.breathe_projects = {**config.breathe_projects, name: str(references(app)[name].xml)}
+    config.breathe_default_project = config.breathe_default_project or name
+
+
+def cache_of(app: Sphinx) -> Path:
+    return Path(app.doctreedir, "_doxproof")
+
+
 def planned(app: Sphinx, docname: str) -> tuple[Reference, Page] | None:
     """Return the reference and the plan of a generated page."""
-    top, name, page = [*docname.split("/", 2), "", ""][:3]
-    reference = references(app).get(name) if top == "api" else None
-    return (reference, reference.pages[page]) if reference and page in reference.pages else None
+    return _plans(app).get(docname)
+
+
+def _plans(app: Sphinx) -> dict[str, tuple[Reference, Page]]:
+    plans: dict[str, tuple[Reference, Page]] = vars(app).setdefault("doxproof_plans", {})
+    return plans
 
 
 def docname_of(reference: Reference, page: str) -> str:
-    return f"api/{reference.name}/{page}"
+    assert reference.home
+    return f"{reference.home.folder}/{reference.home.root if page == 'index' else page}"
 
 
 def weight(app: Sphinx, docname: str) -> int:
@@ -60,27 +105,9 @@ def load_libraries(app: Sphinx, docnames: Iterable[str]) -> None:
         _ = found[0].library
 
 
-def _start(app: Sphinx, config: Config) -> None:
-    doxyfiles = _doxyfiles(app)
-    if not doxyfiles:
-        return
-    with report_of(app).timing("doxygen"):
-        doxygen = tool.find(str(config.doxproof_doxygen), Path(app.confdir))
-        for name, doxyfile in doxyfiles.items():
-            references(app)[name] = Reference(
-                name, doxyfile, doxygen, Path(app.doctreedir, "_doxproof")
-            )
-    ours = {name: str(reference.xml) for name, reference in references(app).items()}
-    config.breathe_projects = {**config.breathe_projects, **ours}
-    config.breathe_default_project = config.breathe_default_project or next(iter(ours))
-
-
-def _idle_exhale(app: Sphinx, config: Config) -> None:
-    """Exhale's own page writer is for sites that configure it; it fails without exhale_args."""
-    for listener in app.events.listeners["builder-inited"]:
-        if listener.handler.__module__ == "exhale" and not config.exhale_args:
-            app.disconnect(listener.id)
-            return
+def _start(app: Sphinx, _: Config) -> None:
+    for name, doxyfile in _doxyfiles(app).items():
+        run_doxygen(app, name, doxyfile, Home(f"api/{name}"))
 
 
 def _doxyfiles(app: Sphinx) -> dict[str, Path]:
@@ -104,12 +131,18 @@ def _doxyfiles(app: Sphinx) -> dict[str, Path]:
 
 
 def _finish(app: Sphinx) -> None:
-    generated: dict[str, Path] = {}
+    add_pages(app, [reference for reference in references(app).values() if reference.home])
+
+
+def add_pages(app: Sphinx, new: Iterable[Reference]) -> None:
+    """Wait for these references' Doxygen, and make their pages documents of the site."""
     with report_of(app).timing("doxygen"):
-        for reference in references(app).values():
+        for reference in new:
             for finding in reference.finish():
                 report(finding)
-            generated |= {docname_of(reference, p): reference.source(p) for p in reference.pages}
+            for name, page in reference.pages.items():
+                _plans(app)[docname_of(reference, name)] = (reference, page)
+    generated = {docname: r.source(page.name) for docname, (r, page) in _plans(app).items()}
     project = _WithGenerated(app.project.srcdir, app.project.source_suffix, generated)
     project.restore(app.project)
     app.project = app.env.project = project

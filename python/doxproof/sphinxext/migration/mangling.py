@@ -1,0 +1,54 @@
+"""The anchors that Sphinx's C and C++ domains give, such as ``_CPPv4N3rmm5alignEv``."""
+
+from __future__ import annotations
+
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+from sphinx.domains.cpp._parser import DefinitionParser
+from sphinx.util import logging
+from sphinx.util.cfamily import DefinitionError, NoOldIdError
+
+from doxproof.symbols.model import Symbol, text_of
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+    from sphinx.config import Config
+
+_VERSION = 4
+
+
+def c_anchor(name: str) -> str:
+    return "c." + name.replace("::", ".")
+
+
+def cpp_anchor(symbol: Symbol, name: str, config: Config) -> str:
+    """Return the anchor, or nothing where the domain refuses the declaration and so gave none."""
+    template = _template(symbol.element.find("templateparamlist"))
+    is_function = symbol.kind in ("function", "friend") and symbol.text("argsstring")
+    # Only a function's anchor holds more than its name and its template parameters.
+    kind = "function" if is_function else "class"
+    returns = symbol.text("type").removeprefix("friend ") if is_function else ""
+    arguments = symbol.text("argsstring") if is_function else ""
+    text = f"{template} {returns} {name}{arguments}".strip()
+    try:
+        with logging.suppress_logging():
+            parser = DefinitionParser(text, location="", config=config)
+            declaration: Any = parser.parse_declaration(kind, kind)
+            # The domain would take the name from its tree of symbols, which we do not fill.
+            declaration.symbol = SimpleNamespace(
+                get_full_nested_name=lambda: declaration.name, declaration=declaration
+            )
+            return str(declaration.get_id(_VERSION))
+    except (DefinitionError, NoOldIdError, AssertionError):
+        return ""
+
+
+def _template(parameters: Element | None) -> str:
+    if parameters is None:
+        return ""
+    return f"template<{', '.join(map(_parameter, parameters))}>"
+
+
+def _parameter(element: Element) -> str:
+    return " ".join(text_of(element.find(part)) for part in ("type", "declname", "array")).strip()

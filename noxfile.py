@@ -1,55 +1,28 @@
 """The project's tasks. With ``--no-venv`` they install nothing, and run offline."""
 
-import hashlib
-import os
-import shutil
+import sys
 from pathlib import Path
 
 import nox
+
+# The sessions that other projects import are in this checkout, and need nothing but nox.
+sys.path.insert(0, str(Path(__file__).with_name("python")))
+from doxproof.sessions import add_sessions, install
 
 nox.needs_version = ">=2025.2.9"
 nox.options.default_venv_backend = "uv|virtualenv"
 nox.options.reuse_venv = "yes"
 nox.options.sessions = ["docs"]
 
-PROJECTS = (Path("pyproject.toml"), Path("python/coop/pyproject.toml"))
+COOP = ("-e", "python/coop[cu13]")
+
+add_sessions(*COOP, cuda=True)
 
 
 def prepare(session: nox.Session, *groups: str) -> None:
     """Install both projects and these dependency groups, unless the environment has them."""
-    if session.venv_backend == "none":
-        return
-    if not (shutil.which("nvcc") or os.environ.get("CUDA_HOME")):
-        groups += ("nvcc",)
-    wanted = nox.project.dependency_groups(nox.project.load_toml(PROJECTS[0]), *groups)
-    state = repr([wanted, Path.cwd(), *(path.read_text(encoding="utf-8") for path in PROJECTS)])
-    stamp = Path(session.virtualenv.location, hashlib.sha256(state.encode()).hexdigest())
-    if not stamp.exists():
-        session.install("-e", ".", "-e", "python/coop[cu13]", *wanted)
-        stamp.touch()
-
-
-def doxproof(session: nox.Session, command: str) -> None:
-    prepare(session)
-    session.run("python", "-m", "doxproof", command, *session.posargs)
-
-
-@nox.session
-def docs(session: nox.Session) -> None:
-    """Build the site strictly, and run each example that has no current receipt."""
-    doxproof(session, "build")
-
-
-@nox.session
-def doctest(session: nox.Session) -> None:
-    """Check the examples alone, as far as this machine can."""
-    doxproof(session, "check")
-
-
-@nox.session
-def publish(session: nox.Session) -> None:
-    """Build, gate and publish one version: nox -s publish -- --to DIR --version V"""
-    doxproof(session, "publish")
+    wanted = nox.project.dependency_groups(nox.project.load_toml("pyproject.toml"), *groups)
+    install(session, *COOP, *wanted, cuda=True)
 
 
 @nox.session

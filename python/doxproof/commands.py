@@ -5,7 +5,9 @@ from __future__ import annotations
 import shutil
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,21 +18,39 @@ from doxproof.examples.plan import Plan
 from doxproof.examples.project import Project
 from doxproof.examples.settings import Settings
 from doxproof.examples.verdicts import Verdict
-from doxproof.findings import UsageError
+from doxproof.findings import Finding, Location, UsageError
+from doxproof.findings.model import shown_path
 from doxproof.findings.report import Report
 from doxproof.receipts.store import Store
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
+_OPT_OUT = (
+    "the next build runs the unverified ones. Mark any that is no program in conf.py:\n"
+    '    doxproof_examples = {"../path/*.cpp": {"quoted": "why it cannot run"}}'
+)
+
+
+def init(options: Namespace) -> Report:
+    from doxproof.scaffold import files
+
+    return Report(summary=list(files.init(options.root.resolve(), with_workflow=options.ci)))
+
 
 def build(options: Namespace) -> Report:
-    docs = options.docs.resolve()
-    return _gated(options, (options.output or docs / "_build" / "html").resolve())
+    return _gated(options, (options.output or _docs(options) / "_build" / "html").resolve())
 
 
 def check(options: Namespace) -> Report:
     return _gated(options, site=None)
+
+
+def serve(options: Namespace) -> Report:
+    from doxproof import serving
+
+    serving.serve(_docs(options), options.port)
+    return Report()
 
 
 def publish(options: Namespace) -> Report:
@@ -39,9 +59,7 @@ def publish(options: Namespace) -> Report:
     from doxproof.publishing import branch, folder
     from doxproof.sphinxext.examples.switcher import SETTING
 
-    docs, version = options.docs.resolve(), options.version
-    if not (docs / "conf.py").is_file():
-        raise UsageError(f"{docs} has no conf.py; name the documentation's folder")
+    docs, version = _docs(options), options.version
     repository = Project.around(docs, otherwise=docs.parent).root
     if options.branch is None:
         folder.check(options.to, version)
@@ -72,7 +90,7 @@ def list_examples(options: Namespace) -> Report:
         known.sort(key=lambda verdict: verdict.status is not Status.UNVERIFIED)
         plans.append(Plan(settings, [verdict.example for verdict in known]))
 
-    report = _read(options.docs.resolve(), None, describe)
+    report = _read(_docs(options), None, describe)
     if options.output and plans:
         plans[0].write(options.output)
     return report
@@ -85,20 +103,69 @@ def run(options: Namespace) -> Report:
     return report
 
 
+def baseline(options: Namespace) -> Report:
+    from doxproof.findings import known
+    from doxproof.sphinxext.stops import when_finished
+
+    files: list[tuple[Path, Path]] = []
+
+    def describe(app: Sphinx, report: Report, settings: Settings, found: Catalog) -> None:
+        reporting.add_listing(report, verdicts.from_receipts(found.examples, settings))
+        if found.examples:
+            report.summary.append(_OPT_OUT)
+        # What stops a build is no finding that a project can live with.
+        file = Path(app.confdir, app.config.doxproof_known_findings)
+        when_finished(app, lambda: files.append((file, settings.project.root)), priority=999)
+
+    report = _read(_docs(options), _docs(options) / "_build" / "html", describe)
+    new = {finding for finding in report.findings if finding.kind not in known.NEVER_KNOWN}
+    for file, root in files if new else ():
+        known.record(file, new, root, options.reason)
+        report.findings = [finding for finding in report.findings if finding not in new]
+        report.known += new
+        report.summary.append(f"findings added to {shown_path(file)}: {len(new)}")
+    return report
+
+
+def diff(options: Namespace) -> Report:
+    from doxproof.changes import api, inventory
+
+    changes = api.compare(options.old, options.new)
+    counts = Counter(change.kind for change in changes)
+    total = ", ".join(f"{counts[kind]} {kind}" for kind in ("added", "removed", "changed"))
+    records = [{"kind": change.kind, **asdict(change)} for change in changes]
+    report = Report(summary=[*map(str, changes), total], sections={"changes": records})
+    if options.fail_on_removal:
+        where = Location(options.new.resolve() / inventory.FILE)
+        report.findings += [Finding(where, c.kind, c.name) for c in changes if c.kind == "removed"]
+    return report
+
+
+def _docs(options: Namespace) -> Path:
+    docs: Path = options.docs.resolve()
+    if not (docs / "conf.py").is_file():
+        raise UsageError(f"{docs} has no conf.py; name the documentation's folder, or run init")
+    return docs
+
+
 def _gated(options: Namespace, site: Path | None, overrides: Mapping[str, str] = {}) -> Report:
+    from doxproof.sphinxext.driver import write_inputs
     from doxproof.sphinxext.examples.site import set_verdicts
 
     discovered: list[tuple[Settings, Catalog]] = []
 
     def verify(app: Sphinx, report: Report, settings: Settings, found: Catalog) -> None:
         given = _verify(options, report, settings, found.examples)
+        if options.inputs:
+            read = (name for verdict in given if verdict.receipt for name in verdict.receipt.files)
+            write_inputs(app, options.inputs, [settings.project.root / name for name in read])
         # A shard has seen only some examples, so it judges no header and removes no receipt.
         if not options.shard:
             headers = set_verdicts(app, settings, found, given).headers
             reporting.add_headers(report, list(headers.values()), options.require_gpu)
             discovered.append((settings, found))
 
-    report = _read(options.docs.resolve(), site, verify, overrides)
+    report = _read(_docs(options), site, verify, overrides)
     # Any finding may mean that a page was not read, whose receipts only look unused.
     for settings, found in () if report.findings else discovered:
         if removed := Store(settings.receipts).prune(example.name for example in found.examples):

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from doxproof.findings.model import Finding, Location, StopBuild
+from doxproof.findings.model import Finding, Location, StopBuild, UsageError
 
 FORMAT_VERSION = 1
 KIND = "known-findings"
 # A failed example must stay a failure, and an entry cannot excuse the file that it stands in.
 NEVER_KNOWN = frozenset({"example", KIND})
 _TEXT_KEYS = ("path", "kind", "message", "reason")
+_ABSOLUTE = re.compile(r"(?<![^\s'\"(])/(?:[^\s/'\"]+/)+")
+_LINE = re.compile(r"(?<=\bline )\d+|(?<=\w:)\d+\b")
 
 
 @dataclass(frozen=True)
@@ -42,11 +45,11 @@ class KnownFindings:
         self._excused: dict[Entry, set[Finding]] = {entry: set() for entry in _read(path)}
         self._by_message: dict[tuple[str, str], list[Entry]] = {}
         for entry in self._excused:
-            self._by_message.setdefault((entry.kind, entry.message), []).append(entry)
+            self._by_message.setdefault((entry.kind, lasting(entry.message)), []).append(entry)
 
     def excuses(self, finding: Finding) -> bool:
         """Tell whether an entry covers the finding, and use up one of its count if so."""
-        for entry in self._by_message.get((finding.kind, finding.message), ()):
+        for entry in self._by_message.get((finding.kind, lasting(finding.message)), ()):
             excused = self._excused[entry]
             if entry.names(finding.location) and (finding in excused or len(excused) < entry.count):
                 excused.add(finding)
@@ -62,6 +65,33 @@ class KnownFindings:
                 advice = f"set count = {seen}" if seen else "delete this entry"
                 message = f"{fact}: {entry.path}: {entry.kind}: {entry.message}"
                 yield Finding(entry.written_at, KIND, message, advice)
+
+
+def lasting(message: str) -> str:
+    """Leave out the folders and line numbers in a message, which differ between checkouts."""
+    return _LINE.sub("N", _ABSOLUTE.sub(".../", message))
+
+
+def record(path: Path, findings: Iterable[Finding], root: Path, reason: str) -> None:
+    """Add entries for the findings to the end of the file, which keeps all that it has."""
+    import tomli_w
+
+    counts = Counter((_tail(f.location.path, root), f.kind, lasting(f.message)) for f in findings)
+    text = "" if path.exists() else f"version = {FORMAT_VERSION}\n"
+    # An entry also matches longer paths that end as it does, so those take their turn first.
+    for key, count in sorted(counts.items(), key=lambda item: (-item[0][0].count("/"), item[0])):
+        entry: dict[str, Any] = dict(zip(_TEXT_KEYS, (*key, reason), strict=True))
+        text += "\n[[finding]]\n" + tomli_w.dumps(entry | ({"count": count} if count > 1 else {}))
+    try:
+        with path.open("a", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _tail(path: Path, root: Path) -> str:
+    is_own = path.is_relative_to(root) and "site-packages" not in path.parts
+    return (path.relative_to(root) if is_own else Path(*path.parts[-2:])).as_posix()
 
 
 def _read(path: Path) -> list[Entry]:

@@ -12,10 +12,10 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from html import escape
 from pathlib import Path
-from urllib.parse import quote
 
+from doxproof import redirects
+from doxproof.changes import moves
 from doxproof.findings import UsageError
 from doxproof.publishing import swap, versions
 from doxproof.publishing.versions import LATEST
@@ -78,8 +78,14 @@ def _stage(site: Path, folder: Path, version: str, staging: Path) -> list[str]:
     """Write all that will change, and return its names in the order in which to move them."""
     for name in _files(site):
         _copy(site / name, staging / version / name, follow_symlinks=True)
-    _seal(staging / version, folder / version)
     entries = versions.with_version(versions.read(folder), version)
+    earlier = [folder / name for name in versions.predecessors(entries, version)]
+    ours = set(_manifest(folder / version) or ())
+    for name, text in moves.redirect_pages(earlier, site).items():
+        # Someone may have put a page of their own there since.
+        if name in ours or not (folder / version / name).exists():
+            _write(staging / version / name, text)
+    _seal(staging / version, folder / version)
     _write(staging / versions.FILE, json.dumps(entries, indent=2) + "\n")
     latest = versions.latest_of(entries)
     names = [version, versions.FILE]
@@ -89,7 +95,7 @@ def _stage(site: Path, folder: Path, version: str, staging: Path) -> list[str]:
         names.append(LATEST)
     # GitHub Pages drops folders such as _static unless .nojekyll is there.
     entry_point = f"{LATEST if LATEST in names else latest}/"
-    for name, text in {"index.html": _redirect(entry_point), ".nojekyll": ""}.items():
+    for name, text in {"index.html": redirects.page(entry_point), ".nojekyll": ""}.items():
         if not os.path.lexists(folder / name):
             _write(staging / name, text)
             names.append(name)
@@ -101,7 +107,7 @@ def _stage_latest(source: Path, target: Path) -> None:
     for name in _files(source):
         if name.endswith(".html"):
             address = "../" * (name.count("/") + 1) + f"{source.name}/{name}"
-            _write(target / name, _redirect(address))
+            _write(target / name, redirects.page(address))
         elif name == "objects.inv":
             _copy(source / name, target / name)
 
@@ -132,17 +138,6 @@ def _manifest(folder: Path) -> list[str] | None:
 def _files(folder: Path) -> list[str]:
     paths = (path for path in folder.rglob("*") if path.is_symlink() or path.is_file())
     return sorted(path.relative_to(folder).as_posix() for path in paths)
-
-
-def _redirect(address: str) -> str:
-    url = escape(quote(address))
-    return (
-        '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n<title>Redirecting</title>\n'
-        f'<link rel="canonical" href="{url}">\n'
-        f'<script>location.replace("{url}" + location.search + location.hash)</script>\n'
-        f'<noscript><meta http-equiv="refresh" content="0; url={url}"></noscript>\n'
-        f'<a href="{url}">Go to the latest version</a>\n</html>\n'
-    )
 
 
 def _copy(source: Path, target: Path, follow_symlinks: bool = False) -> None:

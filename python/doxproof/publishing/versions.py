@@ -51,6 +51,12 @@ def with_version(entries: list[Entry], version: str) -> list[Entry]:
     return [entry | {"preferred": entry is latest} if entry in ours else entry for entry in entries]
 
 
+def predecessors(entries: list[Entry], version: str) -> list[str]:
+    """Return the versions whose addresses this one takes over: itself, and the next older."""
+    names = [entry["version"] for entry in entries if "doxproof" in entry]
+    return names[names.index(version) :][:2]
+
+
 def latest_of(entries: list[Entry]) -> str:
     return next(str(e["version"]) for e in entries if "doxproof" in e and e["preferred"])
 

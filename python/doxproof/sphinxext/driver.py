@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import fcntl
 import gc
+import json
 import os
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from io import StringIO
 from pathlib import Path
@@ -20,6 +21,7 @@ from doxproof.findings import Finding, Location, StopBuild, UsageError
 from doxproof.findings.report import Report
 from doxproof.sphinxext import walking
 from doxproof.sphinxext.findings import collector_of, report_of
+from doxproof.sphinxext.reference.projects import references
 from doxproof.sphinxext.stops import Stopped
 
 # Start-up makes many objects and little garbage.
@@ -33,8 +35,6 @@ def run_sphinx(
     overrides: Mapping[str, Any] | None = None,
 ) -> Report:
     """Read the documents, call ``after_reading``, and write the HTML if there is a ``site``."""
-    if not (docs / "conf.py").is_file():
-        raise UsageError(f"{docs} has no conf.py; name the documentation's folder")
     gc.set_threshold(_YOUNG_OBJECTS)
     walking.install()
     report = Report()
@@ -55,6 +55,23 @@ def run_sphinx(
     except OSError as error:
         raise UsageError(f"{error.filename or site}: {error.strerror}") from error
     return report
+
+
+def write_inputs(app: Sphinx, listing: Path, others: Iterable[Path]) -> None:
+    """List, as JSON, the files that the site is made from."""
+    env, config = app.env, app.config
+    named = [*config.html_static_path, *config.html_extra_path, *config.templates_path]
+    files = [
+        *(Path(app.confdir, name) for name in ("conf.py", config.doxproof_known_findings)),
+        *(path for name in named for path in Path(app.confdir, name).rglob("*")),
+        *map(env.doc2path, env.found_docs),
+        *(path for paths in env.dependencies.values() for path in paths),
+        *(path for reference in references(app).values() for path in reference.inputs),
+        *others,
+    ]
+    paths = {Path(app.srcdir, file).resolve() for file in set(files)}
+    own = sorted(str(path) for path in paths if not path.is_relative_to(app.doctreedir))
+    listing.write_text(json.dumps(own, indent=0) + "\n", encoding="utf-8")
 
 
 @contextmanager

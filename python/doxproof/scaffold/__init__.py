@@ -1,0 +1,1 @@
+"""``doxproof init``: look at a repository, and write what its documentation needs."""

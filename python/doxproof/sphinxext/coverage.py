@@ -108,7 +108,8 @@ def _check_setting(app: Sphinx, _: Any) -> None:
 
 
 def _summarise(app: Sphinx) -> None:
-    entries = [entry for _, entry in _ENTRIES.items(app.env)]
+    # A site of hand-written pages may show a symbol on several.
+    entries = list(dict.fromkeys(entry for _, entry in _ENTRIES.items(app.env)))
     proven: dict[str, list[int]] = {}
     for where in examples.proven_includes(app):
         proven.setdefault(str(where.path), []).append(where.line)

@@ -47,7 +47,7 @@ OUTCOMES = {
 def outcomes():
     environment = {**os.environ, "NUMBA_ENABLE_CUDASIM": "1"}
     command = [sys.executable, "-c", PROGRAM, *OUTCOMES]
-    return json.loads(subprocess.check_output(command, env=environment))
+    return json.loads(subprocess.check_output(command, env=environment, timeout=120))
 
 
 @pytest.mark.parametrize("body", OUTCOMES)

@@ -53,14 +53,14 @@ def meet(thread: Thread, group: Group, brought: Any, work: Callable[[list[Any]],
             meeting.shares = work([meeting.brought[member] for member in range(members)])
         except Exception as error:  # Every member raises it, so that none is left waiting.
             meeting.failure = error
-        meeting.over.set()
     elif not _wait(thread, meeting):
         with _lock:
             _meetings.pop(key, None)
-        raise ValueError(
+        meeting.failure = ValueError(
             f"only {len(meeting.brought)} of the {group.kind}'s {members} threads reached this "
             "call. All must, so move it out of the branch or ahead of the return"
         )
+    meeting.over.set()
     if meeting.failure:
         raise meeting.failure
     return meeting.shares[rank]

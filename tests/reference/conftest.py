@@ -32,8 +32,8 @@ class Site:
 
 
 def text_of(tag):
-    for badges in tag.select(".doxproof-badges"):
-        badges.decompose()
+    for aside in tag.select(".doxproof-badges, annotation"):
+        aside.decompose()
     for line_break in tag.select("br"):
         line_break.replace_with(" ")
     return " ".join(tag.get_text().replace("¶", "").split())

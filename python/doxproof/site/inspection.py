@@ -14,7 +14,8 @@ from lxml import etree
 
 # Another host, or a place on this host that the site cannot know about.
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|/")
-_NAMES = etree.XPath("//@id | //a/@name", smart_strings=False)
+# A union of paths would be sorted, which takes longer than parsing the page.
+_NAMES = [etree.XPath(path, smart_strings=False) for path in ("//@id", "//a/@name")]
 _ADDRESSES = [
     etree.XPath(path, smart_strings=False) for path in ("//@href", "//@src", "//object/@data")
 ]
@@ -56,7 +57,9 @@ def scan(path: Path, *, has_directives: bool = True) -> Scan:
     )
     local = sorted(a for a in map(str.strip, asked) if not _ELSEWHERE.match(a))
     leaks = _leaks(root, has_directives) if any(sign in text for sign in _SIGNS) else ()
-    return Scan("\n".join(_strings(_NAMES, root)), "\n".join(local), leaks)
+    return Scan(
+        "\n".join(name for find in _NAMES for name in _strings(find, root)), "\n".join(local), leaks
+    )
 
 
 def _strings(find: Any, root: Any) -> list[str]:

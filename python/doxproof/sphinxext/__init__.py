@@ -16,6 +16,8 @@ _EXTENSIONS = (
     "breathe",
     "exhale",
 )
+# These claim ".md" themselves, and Sphinx refuses a second parser for it.
+_MARKDOWN = {"m2r", "m2r2", "myst_nb", "recommonmark", "sphinx_mdinclude"}
 
 
 def install(app: Sphinx) -> None:
@@ -36,11 +38,13 @@ def install(app: Sphinx) -> None:
     stops.install(app)
     findings.install(app)
     for extension in _EXTENSIONS:
-        app.setup_extension(extension)
+        if extension != "myst_parser" or _MARKDOWN.isdisjoint(app.config.extensions):
+            app.setup_extension(extension)
     for stage in (origins, rebuilds, reference, references, images, examples, coverage, site):
         stage.install(app)
     app.connect("config-inited", _exclude_build, priority=200)
 
 
 def _exclude_build(_: Sphinx, config: Config) -> None:
-    config.exclude_patterns = [*config.exclude_patterns, "_build"]
+    # A cache in the source folder holds generated pages, also those of another language's build.
+    config.exclude_patterns = [*config.exclude_patterns, "_build", "**/_doxproof"]

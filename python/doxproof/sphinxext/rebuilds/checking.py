@@ -17,6 +17,7 @@ from doxproof.site import inspection
 from doxproof.sphinxext import origins
 from doxproof.sphinxext.findings import collector_of, report
 from doxproof.sphinxext.rebuilds.ledger import Site
+from doxproof.sphinxext.rebuilds.reading import STEP as READ
 from doxproof.sphinxext.reference.projects import planned
 
 if TYPE_CHECKING:
@@ -30,26 +31,29 @@ def check(app: Sphinx, site: Site, pages: Mapping[str, str]) -> None:
     """Check the pages, given as the name of the document for each path in the site."""
     scans = {page: site.scans[docname] for page, docname in pages.items()}
     unread = {path for path in site.extras if "/source/" in path}
-    found = [
-        finding
-        for dead in inspection.dead_links(Path(app.outdir), scans, unread)
-        for finding in _dead(app, pages[dead.page], dead)
+    faults: list[tuple[str, inspection.Dead | str]] = [
+        (pages[dead.page], dead) for dead in inspection.dead_links(Path(app.outdir), scans, unread)
     ]
-    for page, scan in scans.items():
-        for leak in scan.leaks:
-            message = f"{leak} is shown as text, and has no effect here"
-            places = _places(app, pages[page], leak)
-            found += [Finding(place, "markup", message, _LEAK_HINT) for place in places]
-    stored = collector_of(app).stored
-    named = {
-        (f.location, f.kind) for (step, _), some in stored.items() if step == "read" for f in some
+    faults += [(pages[page], leak) for page, scan in scans.items() for leak in scan.leaks]
+    # Finding a fault's line takes the page's tree, so the answer is kept while the page is.
+    keys = {(site.inputs[docname], fault): docname for docname, fault in faults}
+    site.faults = {
+        key: site.faults[key] if key in site.faults else _findings(app, docname, key[1])
+        for key, docname in keys.items()
     }
-    for finding in sorted(set(found)):
-        if (finding.location, finding.kind) not in named and (
-            finding.location,
-            "markup",
-        ) not in named:
+    # What is reported at a line already is most likely the cause.
+    read = (found for (step, _), found in collector_of(app).stored.items() if step == READ)
+    named = {f.location for found in read for f in found if f.kind in ("image", "markup")}
+    for finding in sorted({finding for found in site.faults.values() for finding in found}):
+        if finding.location not in named:
             report(finding)
+
+
+def _findings(app: Sphinx, docname: str, fault: inspection.Dead | str) -> list[Finding]:
+    if isinstance(fault, inspection.Dead):
+        return _dead(app, docname, fault)
+    message = f"{fault} is shown as text, and has no effect here"
+    return [Finding(at, "markup", message, _LEAK_HINT) for at in _places(app, docname, fault)]
 
 
 def _dead(app: Sphinx, docname: str, dead: inspection.Dead) -> list[Finding]:
@@ -57,7 +61,7 @@ def _dead(app: Sphinx, docname: str, dead: inspection.Dead) -> list[Finding]:
     is_picture = written.partition("?")[0].lower().endswith(_PICTURES)
     pictures = (image["uri"] for image in app.env.get_doctree(docname).findall(nodes.image))
     # Sphinx has reported a missing picture of its own, and leaves its path on the page.
-    if is_picture and written in map(unquote, pictures):
+    if written in map(unquote, pictures):
         return []
     places = _places(app, docname, written)
     if not places and (asset := re.search(r"_static/[^?#]*", written)):

@@ -10,7 +10,7 @@ from sphinx.application import ENV_PICKLE_FILENAME
 
 from doxproof.digests import file_digest, load_intact, save_intact
 from doxproof.findings import Finding
-from doxproof.site.inspection import Scan
+from doxproof.site.inspection import Dead, Scan
 from doxproof.sphinxext.findings import Step, collector_of
 from doxproof.sphinxext.rebuilds.search import Words
 
@@ -31,6 +31,8 @@ class Site:
     pictures: set[str] = field(default_factory=set)
     words: dict[str, Words] = field(default_factory=dict)
     scans: dict[str, Scan] = field(default_factory=dict)
+    # The findings for each fault in the HTML, by the hash of its page's inputs.
+    faults: dict[tuple[str, Dead | str], list[Finding]] = field(default_factory=dict)
     # For each extra file or folder, a hash of what it was written from, and the files written.
     extras: dict[str, tuple[str, tuple[str, ...]]] = field(default_factory=dict)
 

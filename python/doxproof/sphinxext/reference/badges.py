@@ -65,11 +65,17 @@ def _history(body: nodes.Element) -> Iterator[tuple[str, str]]:
         if isinstance(node, addnodes.versionmodified):
             kind = {"versionadded": "since", "version-added": "since"}.get(node["type"])
             yield kind or node["type"].removeprefix("version-"), node["version"]
-        elif (isinstance(node, nodes.admonition) and DEPRECATED in node["classes"]) or (isinstance(node, nodes.paragraph) and node.children and _SAID.match(node[0].astext())):
+        elif _says_deprecated(node):
             yield "deprecated", ""
         elif isinstance(node, nodes.field_list):
             since = (f.children[1] for f in node.children if f.children[0].astext() == "Since")
             yield from (("since", v[0]) for text in since if (v := _VERSION.search(text.astext())))
+
+
+def _says_deprecated(node: nodes.Node) -> bool:
+    if isinstance(node, nodes.paragraph) and node.children:
+        return bool(_SAID.match(node[0].astext()))
+    return isinstance(node, nodes.admonition) and DEPRECATED in node["classes"]
 
 
 def _visit(html: HTML5Translator, node: badges) -> None:

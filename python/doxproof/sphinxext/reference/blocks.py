@@ -29,7 +29,9 @@ _NUMBERING = {"a": "loweralpha", "A": "upperalpha", "i": "lowerroman", "I": "upp
 
 def table(rows: list[nodes.row], columns: int, head: int = 0) -> nodes.table:
     """Return a table whose first ``head`` rows are its heading."""
-    group = nodes.tgroup("", *(nodes.colspec(colwidth=1) for _ in range(columns)), cols=columns)
+    # Only the text builder heeds the widths, and counts them in characters.
+    specs = [nodes.colspec(colwidth=max(72 // columns, 8)) for _ in range(columns)]
+    group = nodes.tgroup("", *specs, cols=columns)
     group += [nodes.thead("", *rows[:head])] if head else []
     group += nodes.tbody("", *rows[head:])
     return nodes.table("", group, classes=["colwidths-auto"])

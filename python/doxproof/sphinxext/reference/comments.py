@@ -18,8 +18,10 @@ from doxproof.pages.reference import Reference
 from doxproof.paths import Upstream, mapped_by
 from doxproof.sphinxext import origins
 from doxproof.sphinxext.findings import report
-from doxproof.sphinxext.reference.links import link_to
+from doxproof.sphinxext.reference import rst
+from doxproof.sphinxext.reference.links import SCOPE, link_to
 from doxproof.sphinxext.reference.targets import TARGETS, Target
+from doxproof.symbols.embedded import Rst
 from doxproof.symbols.model import Symbol, text_of
 
 if TYPE_CHECKING:
@@ -29,6 +31,8 @@ Nodes = list[nodes.Node]
 Handler = Callable[["Comment", Element], Nodes]
 HANDLERS: dict[str, Handler] = {}
 
+# The start of a role, whose backticks Doxygen has taken for code.
+_ROLE = re.compile(r"(?<![\w:]):(?:(?:cpp|c|py):[a-z]+|ref|doc|term|math):$")
 _STYLES: dict[str, tuple[type[nodes.TextElement], str]] = {
     "bold": (nodes.strong, ""),
     "emphasis": (nodes.emphasis, ""),
@@ -99,9 +103,34 @@ class Comment:
     def mixed(self, element: Element) -> Nodes:
         result: Nodes = [nodes.Text(element.text)] if element.text else []
         for child in element:
-            result += self.render(child)
+            before = result[-1] if result and child.tag == "computeroutput" else None
+            if isinstance(before, nodes.Text) and (role := _ROLE.search(before)):
+                result[-1:] = [
+                    nodes.Text(before[: role.start()]),
+                    *self._role(role[0], text_of(child)),
+                ]
+            else:
+                result += self.render(child)
             result += [nodes.Text(child.tail)] if child.tail else []
         return result
+
+    def _role(self, name: str, text: str) -> Nodes:
+        """Give an rst role its meaning. An alias for rst brings it into plain comments too."""
+        reference, needle = self.reference, text.partition("\n")[0]
+        place = reference.headers.places(self.symbol)[0]
+        lines = pinpoint.comment_lines(place)
+        written = (
+            at if needle in line else reference.aliases.containing(needle, line)
+            for at, line in lines
+        )
+        where = next(filter(None, written), place)
+        self.env.note_dependency(where.path)
+        block = Rst((f"{name}`{' '.join(text.split())}`",), (where,), inline=True)
+        made = rst.parse(self.document, block, with_labels=False)
+        for node in made:
+            if isinstance(node, addnodes.pending_xref):
+                node[SCOPE] = self.scope
+        return made
 
     def render(self, element: Element) -> Nodes:
         tag = str(element.tag)

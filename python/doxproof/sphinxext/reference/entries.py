@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
@@ -45,6 +46,7 @@ class Entries:
         self._env: BuildEnvironment = document.settings.env
         self._around = _Around()
         self._comments: dict[str, Comment] = {}
+        self._sources: dict[Path, sources.Source] = {}
 
     def comment(self, symbol: Symbol) -> Comment:
         if symbol.id not in self._comments:
@@ -105,25 +107,18 @@ class Entries:
         signature: nodes.Element,
         body: nodes.Element,
     ) -> None:
-        reference, settings = self._reference, self._reference.settings
+        reference = self._reference
         marked = None
         if "deprecated" in lead.lower():
             lines = reference.headers.read(place.path).text.split("\n")
             written = lines[max(place.line - 2 - lead.count("\n"), 0) : place.line]
             marked = badges.deprecation(lead, "\n".join(written))
         node = badges.add(signature, body, marked)
-        if symbol.kind == "namespace" or place.path == settings.doxyfile:
+        if symbol.kind == "namespace" or place.path == reference.settings.doxyfile:
             return
-        # As in Doxygen's own HTML: headers are published by default, and other sources are not.
-        is_header = bool(reference.headers.include_name(symbol))
-        listable = settings.flag("SOURCE_BROWSER") or (
-            is_header and settings.flag("VERBATIM_HEADERS")
-        )
-        roots = [root for root in settings.roots if place.path.is_relative_to(root)]
-        name = place.path.relative_to(max(roots)).as_posix() if roots else place.path.name
-        encoding = settings.text("INPUT_ENCODING") or "utf-8"
-        source = sources.Source(f"api/{reference.name}", name, str(place.path), encoding)
-        sources.link(self._env, node, source, place.line, listable=listable)
+        if place.path not in self._sources:
+            self._sources[place.path] = sources.of_header(reference, symbol, place.path)
+        sources.link(self._env, node, self._sources[place.path], place.line)
 
     def _described(self, symbol: Symbol, *parts: nodes.Element) -> addnodes.desc:
         objtype = domains.OBJTYPES.get(symbol.kind, "member")

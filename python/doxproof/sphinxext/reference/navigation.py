@@ -57,10 +57,12 @@ def _share_navigation(app: Sphinx, builder: Any) -> None:
             branch = above[branch]
         if branch == docname or (builder.name == "dirhtml" and branch.endswith("/index")):
             return resolve(docname, collapse, **options)
-        # The two lie in one folder, so only the link to the branch itself differs.
+        # The two lie in one folder, so only the links to the branch itself differ.
         address = builder.get_relative_uri(docname, branch)
         shared = of_branch(branch, collapse=collapse, **options)
-        return shared.replace('href="#"', f'href="{address}"')
+        return shared.replace('href="#"', f'href="{address}"').replace(
+            'href="#', f'href="{address}#'
+        )
 
     vars(builder)["_get_local_toctree"] = navigation
 

@@ -12,10 +12,12 @@ from sphinx.util.osutil import relative_uri
 
 from doxproof.digests import file_digest
 from doxproof.findings import Finding, StopBuild
+from doxproof.pages.reference import Reference
 from doxproof.site import listings
 from doxproof.sphinxext.findings import setting_at
 from doxproof.sphinxext.reference.badges import badges
 from doxproof.sphinxext.store import PerDocument
+from doxproof.symbols.model import Symbol
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -33,6 +35,7 @@ class Source(NamedTuple):
     name: str
     path: str
     encoding: str = "utf-8"
+    may_be_listed: bool = True
 
     @property
     def page(self) -> str:
@@ -48,7 +51,19 @@ def install(app: Sphinx) -> None:
     app.connect("config-inited", _check_setting)
 
 
-def link(env: BuildEnvironment, node: badges, source: Source, line: int, *, listable: bool) -> None:
+def of_header(reference: Reference, symbol: Symbol, path: Path) -> Source:
+    """As in Doxygen's own HTML, a generated reference publishes headers, and no other sources."""
+    settings, is_header = reference.settings, bool(reference.headers.include_name(symbol))
+    listed = settings.flag("SOURCE_BROWSER") or (is_header and settings.flag("VERBATIM_HEADERS"))
+    roots = [root for root in settings.roots if path.is_relative_to(root)]
+    name = path.relative_to(max(roots)).as_posix() if roots else path.name
+    encoding = settings.text("INPUT_ENCODING") or "utf-8"
+    return Source(
+        f"api/{reference.name}", name, str(path), encoding, listed and bool(reference.home)
+    )
+
+
+def link(env: BuildEnvironment, node: badges, source: Source, line: int) -> None:
     """Give the badges a link. A file is listed only where the settings name no place for it."""
     hosts = env.config[SETTING]
     if hosts is False:
@@ -60,7 +75,7 @@ def link(env: BuildEnvironment, node: badges, source: Source, line: int, *, list
         node["address"] = template.replace("{line}", str(line)).replace(
             "{path}", quote(source.name)
         )
-    elif listable:
+    elif source.may_be_listed:
         node["listing"] = source.page
         if source not in _LISTED.of(env, env.docname):
             _LISTED.add(env, source)

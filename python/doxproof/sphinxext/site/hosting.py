@@ -13,7 +13,7 @@ from doxproof.sphinxext.examples.switcher import SETTING as VERSION
 from doxproof.sphinxext.rebuilds import extras
 from doxproof.sphinxext.rebuilds.extras import Extra, State
 from doxproof.sphinxext.reference import sources
-from doxproof.sphinxext.reference.projects import planned
+from doxproof.sphinxext.reference.projects import docname_of, planned
 from doxproof.sphinxext.site import languages
 from doxproof.sphinxext.site.summaries import summaries
 
@@ -76,7 +76,7 @@ def _llms_index(app: Sphinx) -> str:
     sections: dict[str, list[hosting.Entry]] = defaultdict(list, Guides=[])
     for docname in dict.fromkeys([*env.collect_relations(), *sorted(env.found_docs)]):
         found = planned(app, docname)
-        root = f"api/{found[0].name}/index" if found else ""
+        root = docname_of(found[0], "index") if found else ""
         entry = hosting.Entry(
             config.html_baseurl + _address(app, docname),
             env.titles[docname].astext(),

@@ -43,12 +43,14 @@ def original(config: Config) -> str:
     return str(config[ORIGINAL])
 
 
-def _name(code: str) -> str:
-    """Return what a language calls itself."""
-    locale = Locale.parse(code.replace("-", "_"))
-    return str(
-        locale.display_name if code.startswith("zh") or locale.territory else locale.language_name
-    )
+def _names(codes: list[str]) -> list[str]:
+    """Return what each language calls itself, with its region where two would be alike."""
+    locales = [Locale.parse(code.replace("-", "_")) for code in codes]
+    plain = [locale.language_name for locale in locales]
+    return [
+        str(n if plain.count(n) == 1 else locale.display_name)
+        for n, locale in zip(plain, locales, strict=True)
+    ]
 
 
 def _check_setting(app: Sphinx, config: Config) -> None:
@@ -58,8 +60,7 @@ def _check_setting(app: Sphinx, config: Config) -> None:
             isinstance(v, str) for v in (*wanted, *wanted.values())
         ):
             raise ValueError("map each language to the notice on its translated pages")
-        for code in (*wanted, config.language) if wanted else ():
-            _name(code)
+        _names([*wanted, config.language] if wanted else [])
     except (ValueError, UnknownLocaleError) as error:
         hint = 'for example: {"de": "", "zh_CN": "Translated by a model."}'
         raise StopBuild(
@@ -72,7 +73,9 @@ def _add_switcher(app: Sphinx) -> None:
     first = original(config) or config.language
     others = [code for code in config[SETTING] if code != first]
     if others and is_site(app):
-        folders = {"": _name(first), **{f"{code}/": _name(code) for code in others}}
+        folders = dict(
+            zip(["", *(f"{code}/" for code in others)], _names([first, *others]), strict=True)
+        )
         current = f"{config.language}/" if original(config) else ""
         attributes = {"data-languages": json.dumps(folders), "data-current": current}
         app.add_js_file("doxproof-languages.js", 500, "defer", **attributes)

@@ -26,28 +26,24 @@ def install(app: Sphinx) -> None:
 def signature_of(domain: str, content: addnodes.desc_content) -> addnodes.desc_signature | None:
     """Return the signature of a Python object that can be linked to."""
     first = content.parent.children[0]
-    return (
-        first
-        if domain == "py" and isinstance(first, addnodes.desc_signature) and first["ids"]
-        else None
-    )
+    if domain == "py" and isinstance(first, addnodes.desc_signature) and first["ids"]:
+        return first
+    return None
 
 
 def _add_badges(app: Sphinx, domain: str, _: str, content: addnodes.desc_content) -> None:
     if (signature := signature_of(domain, content)) is None:
         return
     node = badges.add(signature, content)
-    docstring = origins.docstring_lines(app.env, signature.source)
+    own = (n for n in content.children if not isinstance(n, addnodes.desc | addnodes.index))
+    docstring = next(filter(None, (origins.docstring_lines(app.env, n.source) for n in own)), None)
     docs = Path(app.confdir).resolve()
     project = Project.around(docs, otherwise=docs.parent)
-    if (
-        docstring
-        and project.owns(path := docstring[0].path)
-        and not _OTHER_LINKS & app.extensions.keys()
-    ):
+    is_linked = not _OTHER_LINKS.isdisjoint(app.extensions)
+    if docstring and not is_linked and project.owns(path := docstring[0].path):
         source = sources.Source("_python", project.name(path), str(path))
         line = _definition(docstring[0], signature["ids"][0].rpartition(".")[2])
-        sources.link(app.env, node, source, line, listable=True)
+        sources.link(app.env, node, source, line)
 
 
 def _definition(docstring: Location, name: str) -> int:

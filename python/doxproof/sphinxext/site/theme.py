@@ -14,13 +14,8 @@ if TYPE_CHECKING:
     from sphinx.config import Config
 
 _STATIC = Path(__file__).parent.with_name("static")
-_DEFAULTS = {
-    "html_theme": "furo",
-    # Line numbers, prompts and a session's output are not code.
-    "copybutton_exclude": ".linenos, .gp, .go",
-}
-# The comments of furo's own dark style are too faint to read.
-_WITH_FURO = {"pygments_dark_style": "github-dark"}
+# A site that has one of these had its look before it had doxproof.
+_OWN_LOOK = ("html_theme", "breathe_projects", "breathe_projects_source")
 
 
 def install(app: Sphinx) -> None:
@@ -35,18 +30,20 @@ def is_site(app: Sphinx) -> bool:
     return app.builder.name in SITE_BUILDERS
 
 
-def is_set(config: Config, name: str) -> bool:
+def _is_set(config: Config, name: str) -> bool:
     """Tell whether conf.py or the command line has the setting."""
     return name in config._raw_config or name in config.overrides
 
 
 def _set_defaults(app: Sphinx, config: Config) -> None:
-    for name, value in _DEFAULTS.items():
-        if not is_set(config, name):
-            config[name] = value
-    for name, value in _WITH_FURO.items() if config.html_theme == "furo" else ():
-        if not is_set(config, name):
-            config[name] = value
+    if not any(_is_set(config, name) for name in _OWN_LOOK):
+        config.html_theme = "furo"
+    if config.html_theme == "furo" and not _is_set(config, "pygments_dark_style"):
+        # The comments of furo's own choice are too faint to read.
+        config.pygments_dark_style = "a11y-dark"
+    if not _is_set(config, "copybutton_exclude"):
+        # Line numbers, prompts and a session's output are not code.
+        config.copybutton_exclude = ".linenos, .gp, .go"
     # First, so that a project's own file of the same name wins.
     config.html_static_path = [str(_STATIC), *config.html_static_path]
 

@@ -127,6 +127,12 @@
     true,
   );
 
+  // On a narrow screen furo's search field is hidden in the menu.
+  const button = document.createElement("button");
+  Object.assign(button, { className: "doxproof-search-button", ariaLabel: "Search" });
+  button.addEventListener("click", () => open());
+  document.querySelector(".mobile-header .header-right")?.prepend(button);
+
   const asked = new URLSearchParams(location.search).get("doxproof-search");
   if (asked) open(asked);
 })();

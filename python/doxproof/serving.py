@@ -48,7 +48,7 @@ def serve(docs: Path, port: int) -> None:
             # The browser knows the address best: the port may be forwarded.
             Middleware(JavascriptInjectorMiddleware, ws_url='" + location.host + "'),
         ],
-        lifespan=rebuilder.lifespan,  # type: ignore[arg-type]
+        lifespan=rebuilder.lifespan,
     )
     with listener:
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -96,8 +96,8 @@ class Mender:
                 yield from self._stray_backtick(text, prose)
             if opened and comment[0][1] == "/" and (gap := _GOES_ON.match(text, end)):
                 # An empty line in the rst: give it a comment mark, so that it is one comment.
-                blank, mark = text[end : gap.start(1)], f"\n{gap[1]}{comment[0][:3]}"
-                yield _Edit(end, len(blank), re.sub(r"\n[ \t]*(?=\s)", mark, blank))
+                blank, margin = text[end : gap.start(1)], f"\n{gap[1]}{comment[0][:3]}"
+                yield _Edit(end, len(blank), re.sub(r"\n[ \t]*(?=\s)", margin, blank))
             elif opened:
                 command = _BLOCK_COMMAND.search(text, opened.end(), end)
                 at = command.start() if command else len(text[:end].removesuffix("*/").rstrip())

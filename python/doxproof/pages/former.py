@@ -37,11 +37,15 @@ def exhale_pages(library: Library, pages: Iterable[Page], stripped: Path) -> lis
     listed = (member.get("refid", "") for entry in holders for member in entry.iter("member"))
     members = [library.symbols[key] for key in dict.fromkeys(listed) if key in library.symbols]
     shown_on = {key: page.name for page in pages for key in _shown(page, library)}
+    folders = [compound for compound in library.compounds.values() if compound.kind == "dir"]
+    # Exhale does not strip the path of a folder that is inside another.
+    nested = {inner.id for folder in folders for inner in library.inner(folder, "innerdir")}
     result = []
     for symbol in (*library.compounds.values(), *members):
         key = library.owners.get(symbol.id, symbol.id)
         successor = shown_on.get(key, "index")
-        result += [FormerPage(*names, key, successor) for names in _names(symbol, stripped)]
+        names = _names(symbol, None if symbol.id in nested else stripped)
+        result += [FormerPage(*each, key, successor) for each in names]
     return result
 
 
@@ -51,7 +55,7 @@ def _shown(page: Page, library: Library) -> Iterator[str]:
     yield from (symbol.id for entry in entries for symbol in library.within(entry))
 
 
-def _names(symbol: Symbol, stripped: Path) -> Iterator[tuple[str, str, str]]:
+def _names(symbol: Symbol, stripped: Path | None) -> Iterator[tuple[str, str, str]]:
     """Yield the name, the label and the title of each page that the symbol had."""
     kind = symbol.kind
     whole = kind in ("namespace", "typedef", "variable")
@@ -69,14 +73,13 @@ def _names(symbol: Symbol, stripped: Path) -> Iterator[tuple[str, str, str]]:
             yield _LISTING + page, _LISTING + label, f"Program Listing for {title}"
 
 
-def _flat_name(symbol: Symbol, stripped: Path) -> str:
+def _flat_name(symbol: Symbol, stripped: Path | None) -> str:
     name = symbol.text("compoundname")
     if symbol.kind == "file":
         name = next(symbol.element.iterchildren("location")).get("recorded") or symbol.file
     if symbol.kind in ("dir", "file"):
-        name = os.path.normpath(
-            os.path.relpath(name, stripped) if name.startswith(str(stripped)) else name
-        )
+        is_inside = stripped and name.startswith(str(stripped))
+        name = os.path.relpath(name, stripped) if is_inside else os.path.normpath(name)
     return name.translate(str.maketrans(":/ ", "___"))
 
 

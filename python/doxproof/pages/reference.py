@@ -126,7 +126,7 @@ class Reference:
 
     def size(self, page: Page) -> int:
         """Return how many symbols the page shows in full."""
-        return self._outcome.sizes[page.name]
+        return self._outcome.sizes[page.name] if self._outcome else 0
 
     def shows(self, symbol: Symbol) -> bool:
         """Apply the Doxyfile's settings that Doxygen leaves to its HTML output."""
@@ -186,7 +186,7 @@ class Reference:
 
     def _state(self) -> tuple[str, str]:
         return self._inputs, digest(
-            [(p.name, file_digest(p)) for p in sorted(self.xml.glob("*.xml"))]
+            [(p.name, file_digest(p)) for p in sorted(self.xml.rglob("*.xml"))]
         )
 
     def _planned(self, home: Home) -> _Outcome:

@@ -30,14 +30,15 @@ def cpp_anchor(symbol: Symbol, name: str, config: Config) -> str:
     kind = "function" if is_function else "class"
     returns = symbol.text("type").removeprefix("friend ") if is_function else ""
     arguments = symbol.text("argsstring") if is_function else ""
-    text = f"{template} {returns} {name}{arguments}".strip()
+    text = f"{template} {returns} {symbol.name}{arguments}".strip()
     try:
         with logging.suppress_logging():
             parser = DefinitionParser(text, location="", config=config)
             declaration: Any = parser.parse_declaration(kind, kind)
+            nested = DefinitionParser(name, location="", config=config)._parse_nested_name()
             # The domain would take the name from its tree of symbols, which we do not fill.
             declaration.symbol = SimpleNamespace(
-                get_full_nested_name=lambda: declaration.name, declaration=declaration
+                get_full_nested_name=lambda: nested, declaration=declaration
             )
             return str(declaration.get_id(_VERSION))
     except (DefinitionError, NoOldIdError, AssertionError):

@@ -7,7 +7,7 @@ best claim to each symbol wins; among equals, that of the page whose name sorts 
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from doxproof.sphinxext.reference.projects import planned
 from doxproof.sphinxext.reference.targets import TARGETS, Target
@@ -25,13 +25,7 @@ class Claim(IntEnum):
     GLIMPSE = 2
 
 
-class _Candidate(NamedTuple):
-    claim: Claim
-    symbol: tuple[str, str]
-    targets: tuple[Target, ...]
-
-
-_CANDIDATES = PerDocument[_Candidate]("candidates")
+_CANDIDATES = PerDocument[tuple[Claim, Target]]("candidates")
 
 
 def install(app: Sphinx) -> None:
@@ -40,23 +34,29 @@ def install(app: Sphinx) -> None:
     app.connect("env-updated", _choose, priority=55)
 
 
-def propose(env: BuildEnvironment, claim: Claim, symbol: tuple[str, str], start: int) -> None:
+def propose(env: BuildEnvironment, claim: Claim, start: int) -> None:
     """Take back the targets that this document added from ``start`` on, until they win."""
-    added = TARGETS.of(env, env.docname)
-    if claim is not Claim.GENERATED and added[start:]:
-        _CANDIDATES.add(env, _Candidate(claim, symbol, tuple(added[start:])))
+    if claim is not Claim.GENERATED:
+        added = TARGETS.of(env, env.docname)
+        for target in added[start:]:
+            _CANDIDATES.add(env, (claim, target))
         del added[start:]
 
 
 def _choose(app: Sphinx, env: BuildEnvironment) -> None:
-    candidates = sorted(_CANDIDATES.items(env), key=lambda item: item[1].claim)
+    candidates = sorted(_CANDIDATES.items(env), key=lambda item: item[1][0])
     if not candidates:
         return
-    proposed = {target for _, candidate in candidates for target in candidate.targets}
+    proposed = {target for _, (_, target) in candidates}
     for docname in {docname for docname, _ in candidates}:
         TARGETS.of(env, docname)[:] = [t for t in TARGETS.of(env, docname) if t not in proposed]
-    taken = {(t.project, t.id) for docname, t in TARGETS.items(env) if planned(app, docname)}
-    for docname, candidate in candidates:
-        if candidate.symbol not in taken:
-            taken.add(candidate.symbol)
-            TARGETS.of(env, docname).extend(candidate.targets)
+    taken = {_key(target) for docname, target in TARGETS.items(env) if planned(app, docname)}
+    for docname, (_, target) in candidates:
+        if _key(target) not in taken:
+            taken.add(_key(target))
+            TARGETS.of(env, docname).append(target)
+
+
+def _key(target: Target) -> tuple[str, ...]:
+    """A symbol's further names have no id, and each of them is claimed by itself."""
+    return target.project, target.id, target.name, target.declaration

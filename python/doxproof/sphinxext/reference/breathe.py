@@ -16,14 +16,13 @@ from breathe import directives, parser
 from breathe.directives import BaseDirective, content_block, file, index
 from breathe.renderer import TaggedNode, filter
 from breathe.renderer.mask import NullMaskFactory
-from breathe.renderer.sphinxrenderer import SphinxRenderer
+from breathe.renderer.sphinxrenderer import SphinxRenderer, WithContext
 from docutils import nodes
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from doxproof.pages.reference import Reference
-from doxproof.sphinxext.migration.entries import AdoptedEntries
-from doxproof.sphinxext.migration.owners import Claim
+from doxproof.sphinxext.migration.entries import AdoptedEntries, Directive
 from doxproof.sphinxext.reference.comments import Nodes
 from doxproof.sphinxext.reference.entries import Entries
 from doxproof.sphinxext.reference.projects import planned, reference_at
@@ -95,35 +94,47 @@ class _Renderer(SphinxRenderer):
 
     @functools.cached_property
     def _entries(self) -> Entries:
-        is_written = planned(self.app, self.app.env.docname) is None
         if not self._reference.is_adopted:
+            is_written = planned(self.app, self.app.env.docname) is None
             return Entries(self.document, self._reference, copies=is_written)
-        is_glimpse = not self._options.keys().isdisjoint({"no-link", "outline"})
-        claim = Claim.GLIMPSE if is_glimpse else Claim.WRITTEN if is_written else Claim.GENERATED
-        domain_of = self.project_info.domain_for_file
-        return AdoptedEntries(self.document, self._reference, claim, domain_of)
+        assert self.context
+        directive = Directive(*self.context.directive_args[:3], self.project_info.domain_for_file)
+        return AdoptedEntries(self.document, self._reference, directive)
 
     def visit_compound(self, node: Any, render_empty_node: bool = True, **options: Any) -> Nodes:
         symbol = self._library.compounds[node.refid]
         if _is_foreign(symbol):
             return list(self._stock().render(node, self.context))
         if symbol.kind == "concept":
-            return self._entries.member(symbol)
+            entry = self._entries.member(symbol, outline="outline" in self._options)
+            return [*self._include_line(node), *entry]
         if symbol.kind not in CLASSES and symbol.kind != "namespace":
-            result: Nodes = super().visit_compound(node, render_empty_node, **options)
-            if isinstance(self._entries, AdoptedEntries):
-                self._entries.claim_compound(symbol, self.get_refid(node.refid))
-            return result
+            if isinstance(entries := self._entries, AdoptedEntries):
+                self.target_handler = lambda _, anchor: entries.claim_compound(symbol, anchor)
+            return super().visit_compound(node, render_empty_node, **options)
         assert self.context
         root = self.parse_compound(node.refid)
         context = self.context.create_child_context(root)
 
         def content() -> Nodes:
             inherited = inherited_members(self._entries.comment(symbol)) if self._lists_all else []
-            return [*self.render(root, context), *inherited]
+            return [*self._include_line(node), *self.render(root, context), *inherited]
 
         entry = self._entries.entry(symbol, content)
-        return list(entry[-1].children[1].children) if "members-only" in self._options else entry
+        if "members-only" not in self._options:
+            return entry
+        signature, body = entry[-1].children
+        return [nodes.container(ids=signature["ids"]), *body.children]  # type: ignore[index]
+
+    def _include_line(self, node: Any) -> Nodes:
+        """A directive's options decide whether it is shown. A generated page has its own."""
+        if self._lists_all:
+            return []
+        assert self.context
+        root = self.parse_compound(node.refid)
+        inside = self.context.create_child_context(root).create_child_context(root.compounddef[0])
+        with WithContext(self, inside):
+            return self.render_iterable(root.compounddef[0].includes)
 
     @property
     def _options(self) -> Any:

@@ -90,7 +90,9 @@ def _plans(app: Sphinx) -> dict[str, tuple[Reference, Page]]:
 
 def docname_of(reference: Reference, page: str) -> str:
     assert reference.home
-    return f"{reference.home.folder}/{reference.home.root if page == 'index' else page}"
+    # A page that has the root's name takes the name that the root gave up.
+    swapped = {"index": reference.home.root, reference.home.root: "index"}
+    return f"{reference.home.folder}/{swapped.get(page, page)}"
 
 
 def weight(app: Sphinx, docname: str) -> int:

@@ -59,6 +59,35 @@ def test_a_repository_with_both_languages(bare, command):
     assert ours.read_text() == "# Mine\n"
 
 
+def test_a_library_that_declares_itself_through_macros(bare, command):
+    bare.write(
+        "include/demo/config.h",
+        """
+        #define DEMO_API __attribute__((visibility("default")))
+        #define DEMO_BEGIN namespace demo {
+        #define DEMO_END }
+        #define DEMO_HD __host__ __device__
+        """,
+    )
+    declarations = "struct DEMO_API Box { DEMO_HD int size() const; };"
+    bare.write(
+        "include/demo/box.cuh", f"#include <demo/config.h>\nDEMO_BEGIN\n{declarations}\nDEMO_END"
+    )
+    command("init")
+    assert bare.build().findings == []
+    page, anchor = bare.inventory()["demo::Box::size"][0].split("#")
+    assert "__host__ __device__ int size()" in bare.page(page).find(id=anchor).get_text()
+
+
+def test_a_doxyfile_that_is_there_is_used(bare, command):
+    bare.write("cpp/include/fill.cuh", KERNEL)
+    bare.write("cpp/doxygen/Doxyfile", "INPUT = ../include\nEXTRACT_ALL = YES\n")
+    command("init")
+    assert not (bare.root / "Doxyfile").exists()
+    assert bare.build().findings == []
+    assert "demo::fill" in bare.inventory()
+
+
 def test_a_python_project_needs_no_doxygen(bare, command):
     bare.write(
         "src/demo/__init__.py", 'def one():\n    """Return it.\n\n    >>> 1\n    1\n    """\n'

@@ -57,12 +57,16 @@ def survey(root: Path) -> Survey:
         _left_out(file, foreign) for file in others if any(map(file.is_relative_to, inputs))
     }
     docs = next((Path(name) for name in _DOCS if (root / name / "conf.py").is_file()), Path("docs"))
-    doxyfiles = (path for path in (Path("Doxyfile"), docs / "Doxyfile") if (root / path).is_file())
+    doxyfiles = [
+        file
+        for file in files
+        if file.name == "Doxyfile" and (file in own or file.parts[0] == docs.parts[0])
+    ]
     modules = dict(_modules(own))
     return Survey(
         root=root,
         docs=docs,
-        doxyfile=next(doxyfiles, None),
+        doxyfile=min(doxyfiles, key=lambda file: len(file.parts), default=None),
         inputs=inputs,
         excluded=sorted(filter(None, excluded)),
         include_dirs=include_dirs

@@ -98,7 +98,8 @@ class _Renderer(SphinxRenderer):
             is_written = planned(self.app, self.app.env.docname) is None
             return Entries(self.document, self._reference, copies=is_written)
         assert self.context
-        directive = Directive(*self.context.directive_args[:3], self.project_info.domain_for_file)
+        name, arguments, options, *_ = self.context.directive_args
+        directive = Directive(name, arguments, options, self.project_info.domain_for_file)
         return AdoptedEntries(self.document, self._reference, directive)
 
     def visit_compound(self, node: Any, render_empty_node: bool = True, **options: Any) -> Nodes:

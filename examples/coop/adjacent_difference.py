@@ -16,9 +16,8 @@ def delta_encode(source, result, items_per_thread):
     before = source[offset - 1] if offset > 0 else 0
     deltas = coop.adjacent_difference(block, items, tile_predecessor_item=before)
     coop.store(block, result, deltas, offset=offset)
+    # example-end adjacent-difference
 
-
-# example-end adjacent-difference
 
 values = np.random.default_rng(0).integers(0, 1000, 512, dtype=np.int32)
 result = cuda.device_array_like(values)

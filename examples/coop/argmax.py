@@ -22,9 +22,8 @@ def argmax(source, result, items_per_thread):
     best = coop.reduce(block, pairs, binary_op=first_largest)
     if block.rank() == 0:
         result[0] = best[1]
+    # example-end argmax
 
-
-# example-end argmax
 
 values = np.random.default_rng(0).integers(0, 50, 256).astype(np.float32)
 result = cuda.device_array(1, np.int32)

@@ -18,9 +18,8 @@ def total_of(source, total, items_per_thread):
     tile_sum = coop.sum(block, items, valid_items=remaining)
     if block.rank() == 0:
         cuda.atomic.add(total, 0, tile_sum)
+    # example-end block-sum
 
-
-# example-end block-sum
 
 values = np.random.default_rng(0).integers(-1000, 1000, 700, dtype=np.int32)
 total = cuda.to_device(np.zeros(1, np.int32))

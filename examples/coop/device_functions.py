@@ -22,9 +22,8 @@ def scanned_tile(source, items_per_thread):
 @cuda.jit
 def cumulative_sum(source, result, items_per_thread):
     coop.store(coop.this_block(), result, scanned_tile(source, items_per_thread))
+    # example-end device-functions
 
-
-# example-end device-functions
 
 values = np.arange(128, dtype=np.int32)
 for threads, items_per_thread in [(32, 4), ((8, 4, 4), 1)]:

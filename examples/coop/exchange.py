@@ -14,9 +14,8 @@ def last_of_each_thread(source, result, items_per_thread):
     coop.load(block, source, striped, algorithm="striped")
     blocked = coop.exchange(block, striped, mode="striped_to_blocked")
     result[block.rank()] = blocked[items_per_thread - 1]
+    # example-end exchange
 
-
-# example-end exchange
 
 values = np.arange(256, dtype=np.int32)
 result = cuda.device_array(64, np.int32)

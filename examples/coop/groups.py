@@ -12,9 +12,8 @@ def sums_within_eights(source, result):
     block = coop.this_block()
     eight = coop.this_warp().group_by(8)
     result[block.rank()] = coop.inclusive_sum(eight, source[block.rank()])
+    # example-end groups
 
-
-# example-end groups
 
 values = np.arange(64, dtype=np.int64)
 result = cuda.device_array_like(values)

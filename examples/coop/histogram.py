@@ -18,9 +18,8 @@ def byte_histogram(data, totals, items_per_thread):
     counts = coop.histogram(block, samples, bins=256, valid_items=remaining)
     for i in range(len(counts)):
         cuda.atomic.add(totals, block.rank() * len(counts) + i, counts[i])
+    # example-end histogram
 
-
-# example-end histogram
 
 data = np.random.default_rng(0).integers(0, 256, 700, dtype=np.uint8)
 totals = cuda.to_device(np.zeros(256, np.int32))

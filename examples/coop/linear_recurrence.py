@@ -23,9 +23,8 @@ def recurrence(a, b, states, items_per_thread):
     composed = coop.inclusive_scan(block, steps, scan_op=compose)
     for i in range(items_per_thread):
         states[start + i] = composed[i][1]
+    # example-end linear-recurrence
 
-
-# example-end linear-recurrence
 
 a, b = np.random.default_rng(0).random((2, 256), dtype=np.float32)
 states = cuda.device_array_like(a)

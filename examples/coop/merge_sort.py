@@ -14,9 +14,7 @@ def sort_short_array(array, items_per_thread):
     coop.load(warp, array, keys, valid_items=len(array))
     ordered = coop.merge_sort_keys(warp, keys, valid_items=len(array))
     coop.store(warp, array, ordered, valid_items=len(array))
-
-
-# example-end merge-sort-keys
+    # example-end merge-sort-keys
 
 
 # example-begin merge-sort-pairs
@@ -35,9 +33,8 @@ def order_by_magnitude(source, order, items_per_thread):
         indices[i] = np.int32(block.rank() * items_per_thread + i)
     _, ordered = coop.merge_sort_pairs(block, keys, indices, compare_op=nearer_zero)
     coop.store(block, order, ordered)
+    # example-end merge-sort-pairs
 
-
-# example-end merge-sort-pairs
 
 values = np.random.default_rng(0).integers(-50, 50, 256, dtype=np.int32)
 

@@ -26,9 +26,8 @@ def double(source, result, items_per_thread):
     for i in range(items_per_thread):
         items[i] *= 2
     coop.store(block, result, items, algorithm="transpose", offset=offset, valid_items=remaining)
+    # example-end partial-tiles
 
-
-# example-end partial-tiles
 
 values = np.arange(600, dtype=np.int32)
 result = cuda.to_device(np.full(768, -1, np.int32))

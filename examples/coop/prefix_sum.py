@@ -14,9 +14,8 @@ def row_offsets(counts, offsets, items_per_thread):
     items = coop.ThreadData(items_per_thread)
     coop.load(block, counts[row], items)
     coop.store(block, offsets[row], coop.exclusive_sum(block, items))
+    # example-end prefix-sum
 
-
-# example-end prefix-sum
 
 for items_per_thread in (1, 4):
     counts = np.random.default_rng(0).integers(0, 100, (2, 64 * items_per_thread), dtype=np.int32)

@@ -14,9 +14,8 @@ def evens_first(source, result, items_per_thread):
     coop.load(block, source, keys)
     ranks = coop.radix_rank_keys(block, keys, begin_bit=0, end_bit=1)
     coop.store(block, result, coop.exchange(block, keys, mode="scatter_to_blocked", ranks=ranks))
+    # example-end radix-rank
 
-
-# example-end radix-rank
 
 values = np.random.default_rng(0).integers(0, 1000, 256, dtype=np.uint32)
 result = cuda.device_array_like(values)

@@ -14,9 +14,7 @@ def sort_descending(source, result, items_per_thread):
     coop.load(block, source, keys)
     ordered = coop.radix_sort_keys(block, keys, descending=True, blocked_to_striped=True)
     coop.store(block, result, ordered, algorithm="striped")
-
-
-# example-end radix-sort-keys
+    # example-end radix-sort-keys
 
 
 # example-begin radix-sort-pairs
@@ -30,9 +28,8 @@ def group_by_label(labels, weights, result, items_per_thread):
     # The labels are below 16, so one pass over four bits sorts them.
     _, grouped = coop.radix_sort_pairs(block, keys, values, end_bit=4)
     coop.store(block, result, grouped)
+    # example-end radix-sort-pairs
 
-
-# example-end radix-sort-pairs
 
 random = np.random.default_rng(0)
 weights = random.standard_normal(256, dtype=np.float32)

@@ -14,9 +14,8 @@ def column_sums(matrix, sums, items_per_thread):
     for column in range(items_per_thread):
         row[column] = matrix[warp.rank(), column]
     coop.store(warp, sums, coop.reduce_batched(warp, row), valid_items=items_per_thread)
+    # example-end reduce-batched
 
-
-# example-end reduce-batched
 
 matrix = np.random.default_rng(0).integers(0, 100, (32, 4), dtype=np.int32)
 sums = cuda.device_array(4, np.int32)

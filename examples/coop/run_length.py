@@ -18,9 +18,7 @@ def decode_window(values, lengths, start, window, items_per_thread):
         block, run_values, run_lengths, decoded_items_per_thread=2, decoded_window_offset=start
     )
     coop.store(block, window, decoded)
-
-
-# example-end run-length-decode
+    # example-end run-length-decode
 
 
 # example-begin run-length-into
@@ -36,9 +34,8 @@ def decode_all(values, lengths, result, size, items_per_thread):
     )
     if block.rank() == 0:
         size[0] = total
+    # example-end run-length-into
 
-
-# example-end run-length-into
 
 random = np.random.default_rng(0)
 values = random.random(128, dtype=np.float32)

@@ -13,9 +13,8 @@ def best_so_far(scores, result, items_per_thread):
     items = coop.ThreadData(items_per_thread)
     coop.load(block, scores, items)
     coop.store(block, result, coop.exclusive_scan(block, items, scan_op="max", initial_value=-1))
+    # example-end running-maximum
 
-
-# example-end running-maximum
 
 scores = np.random.default_rng(0).integers(0, 1000, 256, dtype=np.int16)
 result = cuda.device_array_like(scores)

@@ -19,9 +19,8 @@ def cumulative_sum(source, result, items_per_thread):
         coop.load(block, source, items, offset=offset, valid_items=remaining, oob_default=0)
         sums = coop.inclusive_sum(block, items, running_prefix=prefix)
         coop.store(block, result, sums, offset=offset, valid_items=remaining)
+    # example-end running-prefix
 
-
-# example-end running-prefix
 
 values = np.random.default_rng(0).integers(0, 100, 700, dtype=np.int64)
 result = cuda.device_array_like(values)

@@ -17,9 +17,8 @@ def cumulative_distribution(weights, result, items_per_thread):
     for i in range(items_per_thread):
         sums[i] /= total[0]
     coop.store(block, result, sums)
+    # example-end scan-modes
 
-
-# example-end scan-modes
 
 weights = np.random.default_rng(0).random(256)
 result = cuda.device_array_like(weights)

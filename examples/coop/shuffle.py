@@ -17,9 +17,8 @@ def sum_with_neighbours(source, result, items_per_thread):
     for i in range(items_per_thread):
         items[i] += before[i] + after[i]
     coop.store(block, result, items)
+    # example-end shuffle
 
-
-# example-end shuffle
 
 values = np.random.default_rng(0).integers(0, 100, 256, dtype=np.int32)
 result = cuda.device_array_like(values)

@@ -20,9 +20,8 @@ def extremes(source, result, items_per_thread):
     if block.rank() == 0:
         result[0] = smallest
         result[1] = largest
+    # example-end temp-storage
 
-
-# example-end temp-storage
 
 values = np.random.default_rng(0).standard_normal(256)
 result = cuda.device_array(2, np.float64)

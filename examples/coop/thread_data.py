@@ -15,9 +15,8 @@ def squares(result, items_per_thread):
         position = block.rank() * items_per_thread + i
         items[i] = np.float32(position * position)  # This makes the items float32.
     coop.store(block, result, items)
+    # example-end thread-data
 
-
-# example-end thread-data
 
 result = cuda.device_array(128, np.float32)
 squares[1, 32](result, 4)

@@ -14,9 +14,7 @@ def lowest(scores, result, items_per_thread):
     coop.load(block, scores, keys)
     selected = coop.topk_min_keys(block, keys, k=len(result))
     coop.store(block, result, selected, valid_items=len(result))
-
-
-# example-end topk-min-keys
+    # example-end topk-min-keys
 
 
 # example-begin topk-max-keys
@@ -27,9 +25,7 @@ def highest(scores, result, items_per_thread):
     coop.load(block, scores, keys)
     selected = coop.topk_max_keys(block, keys, k=len(result))
     coop.store(block, result, selected, valid_items=len(result))
-
-
-# example-end topk-max-keys
+    # example-end topk-max-keys
 
 
 # example-begin topk-min-pairs
@@ -42,9 +38,7 @@ def ids_of_lowest(scores, ids, result, items_per_thread):
     coop.load(block, ids, values)
     _, selected = coop.topk_min_pairs(block, keys, values, k=len(result))
     coop.store(block, result, selected, valid_items=len(result))
-
-
-# example-end topk-min-pairs
+    # example-end topk-min-pairs
 
 
 # example-begin topk-max-pairs
@@ -57,9 +51,8 @@ def ids_of_highest(scores, ids, result, items_per_thread):
     coop.load(block, ids, values)
     _, selected = coop.topk_max_pairs(block, keys, values, k=len(result))
     coop.store(block, result, selected, valid_items=len(result))
+    # example-end topk-max-pairs
 
-
-# example-end topk-max-pairs
 
 scores = np.random.default_rng(0).permutation(256).astype(np.float32)
 order = np.argsort(scores)

@@ -17,9 +17,8 @@ def unique(source, result, items_per_thread):
     for i in range(items_per_thread):
         if heads[i]:
             result[positions[i]] = items[i]
+    # example-end unique
 
-
-# example-end unique
 
 values = np.sort(np.random.default_rng(0).integers(0, 100, 256, dtype=np.int32))
 expected = np.unique(values)

@@ -16,9 +16,8 @@ def row_sums(matrix, sums, items_per_thread):
     total = coop.sum(warp, items)
     if warp.rank() == 0:
         sums[row] = total
+    # example-end warp-sum
 
-
-# example-end warp-sum
 
 matrix = np.random.default_rng(0).random((4, 128), dtype=np.float32)
 sums = cuda.device_array(4, np.float32)

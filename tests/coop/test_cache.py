@@ -47,15 +47,18 @@ def test_damaged_entry_is_replaced(damage, compilations, tmp_path):
     assert [compilations(), compilations()] == [1, 0]
 
 
-def test_edited_header_is_a_miss(compilations, tmp_path, monkeypatch, request):
+@pytest.mark.parametrize(("edited", "misses"), [("operands", 1), ("topk", 0)])
+def test_edited_header_is_a_miss_if_it_is_included(
+    edited, misses, compilations, tmp_path, monkeypatch, request
+):
     compilations()
     headers = shutil.copytree(build.HEADERS, tmp_path / "headers")
-    with (headers / "coop/operands.cuh").open("a") as header:
+    with (headers / f"coop/{edited}.cuh").open("a") as header:
         header.write("static_assert(true);\n")
     monkeypatch.setattr(build, "HEADERS", headers)
-    build._toolchain.cache_clear()  # As in a new process.
-    request.addfinalizer(build._toolchain.cache_clear)
-    assert compilations() == 1
+    build._digests.cache_clear()  # As in a new process.
+    request.addfinalizer(build._digests.cache_clear)
+    assert compilations() == misses
 
 
 def test_unusable_folder_costs_only_time(compilations, tmp_path):

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import metadata
@@ -11,9 +12,10 @@ from pathlib import Path
 from cuda.coop._cpp import nvrtc
 from cuda.coop._cpp.cache import DiskCache
 from cuda.coop._cpp.precompiled import PrecompiledHeader
-from cuda.coop._cpp.source import Source
+from cuda.coop._cpp.source import PREAMBLE, Source
 
 HEADERS = (Path(__file__).parent.parent / "cub_headers").resolve()
+_INCLUDE = re.compile(r"^#include <(coop/.+)>", re.M)
 
 # No item has one of these types, and their headers take a third of the compile time.
 _UNUSED_TYPES = ("FP16", "BF16", "NVFP8", "INT128", "FLOAT128")
@@ -40,7 +42,7 @@ def expecting(kernel: str, capability: tuple[int, int], *, fastmath: bool) -> It
     has seen. ``kernel`` need only tell most kernels apart: it affects time, never the code.
     """
     options = _options(capability, fastmath)
-    key, cache = _key("seen", kernel, options), DiskCache.from_environment()
+    key, cache = _key(PREAMBLE, "seen", kernel, options), DiskCache.from_environment()
     if cache.get(key) is not None:
         yield
         return
@@ -53,8 +55,11 @@ def expecting(kernel: str, capability: tuple[int, int], *, fastmath: bool) -> It
     cache.put(key, b"")
 
 
-def _key(*identity: object) -> str:
-    return hashlib.sha256(json.dumps([identity, _toolchain()]).encode()).hexdigest()
+def _key(text: str, *identity: object) -> str:
+    """Hash all that affects the code of this text."""
+    return hashlib.sha256(
+        json.dumps([text, identity, _included(text), _versions()]).encode()
+    ).hexdigest()
 
 
 def _options(capability: tuple[int, int], fastmath: bool) -> tuple[str, ...]:
@@ -78,11 +83,17 @@ def _header(options: tuple[str, ...]) -> PrecompiledHeader:
     return PrecompiledHeader([*options, f"-I{HEADERS}", f"-I{cccl}"])
 
 
+def _included(text: str) -> list[str]:
+    """Return the hash of each header of ours that the text includes, at any depth."""
+    return [digest for name in _INCLUDE.findall(text) for digest in _digests(name)]
+
+
 @functools.cache
-def _toolchain() -> list[object]:
-    """Return all that affects the code apart from its source and options."""
-    headers = {
-        path.name: hashlib.sha256(path.read_bytes()).hexdigest()
-        for path in sorted(HEADERS.glob("coop/*.cuh"))
-    }
-    return [headers, metadata.version("nvidia-cuda-cccl"), nvrtc.version()]
+def _digests(header: str) -> list[str]:
+    text = (HEADERS / header).read_text(encoding="utf-8")
+    return [hashlib.sha256(text.encode()).hexdigest(), *_included(text)]
+
+
+@functools.cache
+def _versions() -> list[object]:
+    return [metadata.version("nvidia-cuda-cccl"), nvrtc.version()]

@@ -11,6 +11,8 @@ struct Box {
   /// Changes.
   int size(int side) const;
 };
+/// Long.
+void copy(const int* the_first_of_the_inputs, int* the_first_of_the_outputs, int how_many_items);
 /// Goes.
 void gone();
 /// One.
@@ -28,6 +30,8 @@ struct Box {
 };
 /// One.
 void twice(int value);
+/// Long.
+void copy(const int* the_first_of_the_inputs, int* the_first_of_the_outputs, long how_many_items);
 }
 /// Comes.
 #define FRESH 1
@@ -48,6 +52,7 @@ def test_diff_lists_what_was_added_removed_and_changed(project, command):
     assert {name: change["kind"] for name, change in changes.items()} == {
         "FRESH": "added",
         "demo::Box::size": "changed",
+        "demo::copy": "changed",
         "demo::gone": "removed",
         "demo::twice": "removed",
         "lib.scale": "changed",

@@ -11,6 +11,9 @@ HEADER = """
 /// @file
 /// Boxes.
 
+/// @page notes Some notes
+/// Prose.
+
 /// @defgroup tools Tools
 /// Small things.
 
@@ -281,7 +284,7 @@ def test_an_exhale_site_with_its_own_root_page(legacy):
     parts = ("class_view_hierarchy", "unabridged_api")
     includes = "".join(f".. include:: api/{part}.rst.include\n\n" for part in parts)
     legacy.write("docs/guide.rst", f"Guide\n=====\n\n{includes}.. doxygenclass:: lib::Box\n")
-    legacy.write("docs/api/notes.rst", ":orphan:\n\nNotes\n=====\n")
+    legacy.write("docs/api/notes.rst", ":orphan:\n\n.. _file_formats:\n\nFormats\n=======\n")
     adopt(legacy)
     assert legacy.build().findings == []
     assert legacy.page("guide.html").find("a", href="api/reference.html")

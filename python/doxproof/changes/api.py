@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import Any
 from lxml import html
 
 from doxproof.changes import inventory
+from doxproof.changes.inventory import Item
 from doxproof.findings import UsageError
 
 _LANGUAGES = {"c": "C++", "cpp": "C++", "py": "Python"}
@@ -45,31 +46,41 @@ class Change:
 
 
 def compare(old: Path, new: Path) -> list[Change]:
-    before, after = _declarations(old), _declarations(new)
+    sites = {
+        site: [i for i in inventory.read(site) if i.domain in _LANGUAGES] for site in (old, new)
+    }
+    before, after = (_declarations(site, sites[site]) for site in (old, new))
+    keys = {_key(item) for items in sites.values() for item in items if _is_symbol(item)}
     changes = [
         Change(*key, _lacking(before[key], after[key]), _lacking(after[key], before[key]))
-        for key in before.keys() | after.keys()
+        for key in keys
     ]
     return sorted(change for change in changes if change.gone or change.new)
 
 
 def _lacking(texts: list[str], others: list[str]) -> tuple[str, ...]:
     """Return the texts that the others lack. Line breaks and spacing are the page's choice."""
-    shown = {"".join(text.split()): text for text in texts}
-    left = Counter("".join(t.split()) for t in texts) - Counter("".join(t.split()) for t in others)
-    return tuple(sorted(shown[key] for key in left.elements()))
+    kept = {"".join(text.split()) for text in others}
+    return tuple(sorted({text for text in texts if "".join(text.split()) not in kept}))
 
 
-def _declarations(site: Path) -> dict[_Key, list[str]]:
+def _key(item: Item) -> _Key:
+    """A name is the same in the C domain as in the C++ one."""
+    name = item.name.replace(".", "::") if item.domain == "c" else item.name
+    return _LANGUAGES[item.domain], name
+
+
+def _is_symbol(item: Item) -> bool:
+    return not item.is_hidden and not item.objtype.endswith("Param")
+
+
+def _declarations(site: Path, items: list[Item]) -> dict[_Key, list[str]]:
     anchors = functools.lru_cache(1)(functools.partial(_anchors, site))
     found: dict[_Key, list[str]] = defaultdict(list)
-    items = [item for item in inventory.read(site) if item.domain in _LANGUAGES]
-    listed = {(i.page, i.anchor, i.name) for i in items if i.domain == "cpp"}
-    for item in sorted(set(items), key=lambda item: item.page):
-        is_repeat = item.domain == "c" and (*item[3:5], item.name.replace(".", "::")) in listed
-        if not item.objtype.endswith("Param") and not is_repeat:
+    for item in sorted(items, key=lambda item: item.page):
+        if not item.objtype.endswith("Param"):
             text = _text(anchors(item.page).get(item.anchor))
-            found[_LANGUAGES[item.domain], item.name].append(text or f"{item.objtype} {item.name}")
+            found[_key(item)].append(text or f"{item.objtype} {item.name}")
     return found
 
 
@@ -77,13 +88,15 @@ def _anchors(site: Path, page: str) -> dict[str, Any]:
     path = (site / page).resolve()
     if not (path.is_relative_to(site.resolve()) and path.is_file()):
         raise UsageError(f"{site / inventory.FILE} names {page}, which is not in the site")
-    root = html.parse(path, html.HTMLParser(encoding="utf-8")).getroot()
-    return {} if root is None else {node.get("id"): node for node in root.iterfind(".//*[@id]")}
+    # A long parameter list is a dl inside the dt, at which libxml2 would end the signature.
+    content = re.sub(rb"<(/?)dt\b", rb"<\1signature", path.read_bytes())
+    root = html.fromstring(content or b"<html>", parser=html.HTMLParser(encoding="utf-8"))
+    return {node.get("id", ""): node for node in root.iterfind(".//*[@id]")}
 
 
 def _text(anchor: Any) -> str:
     """Return the signature that has the anchor."""
-    signatures = [] if anchor is None else anchor.xpath("ancestor-or-self::dt[1]")
+    signatures = [] if anchor is None else anchor.xpath("ancestor-or-self::signature[1]")
     if not signatures:
         return ""
     signature = copy.deepcopy(signatures[0])

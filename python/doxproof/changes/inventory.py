@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from doxproof.findings import UsageError
 
 FILE = "objects.inv"
-_LINE = re.compile(r"^(.+?) +(\w+):(\S+) +-?\d+ +?(\S*) +(.*)$", re.M)
+_LINE = re.compile(r"^(.+?) +(\w+):(\S+) +(-?\d+) +?(\S*) +(.*)$", re.M)
 
 
 class Item(NamedTuple):
@@ -22,6 +22,8 @@ class Item(NamedTuple):
     page: str
     anchor: str
     title: str
+    # A parameter, or a second name for what another item names.
+    is_hidden: bool
 
 
 def read(site: Path) -> list[Item]:
@@ -31,8 +33,9 @@ def read(site: Path) -> list[Item]:
         cause = getattr(error, "strerror", None) or "it is damaged"
         raise UsageError(f"cannot read {site / FILE} ({cause}); name a built site") from error
     items = []
-    for name, domain, objtype, address, title in _LINE.findall(text):
+    for name, domain, objtype, priority, address, title in _LINE.findall(text):
         page, _, anchor = (address[:-1] + name if address.endswith("$") else address).partition("#")
         page = unquote(page) + ("index.html" if page.endswith("/") or not page else "")
-        items.append(Item(name, domain, objtype, page, anchor, name if title == "-" else title))
+        title = name if title == "-" else title
+        items.append(Item(name, domain, objtype, page, anchor, title, priority == "-1"))
     return items

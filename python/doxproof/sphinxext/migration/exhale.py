@@ -24,9 +24,14 @@ _REQUIRED = ("containmentFolder", "rootFileName", "doxygenStripFromPath")
 # With this for a root file, a page of the project's own includes the parts of Exhale's.
 _NO_ROOT = "EXCLUDE"
 _PARTS = ("page_view_hierarchy", "class_view_hierarchy", "file_view_hierarchy", "unabridged_api")
-# Each page of Exhale's starts with its label.
+# How Exhale's pages start: any metadata, then a label and a title that go together.
 _GENERATED = re.compile(
-    rb"\s*(:[\w-]+:.*\s*)*(\.\. _(exhale|dir|file|namespace|page|program_listing)_|Full API\s)"
+    rb"""\s*(:[\w-]+:.*\s*)*
+    ( \.\.\ _(exhale|program_listing)_
+    | \.\.\ _page_.*\s+.*\s+=+\s+(\.\.\ contents.*\s+(:.*\s+)*)?\.\.\ doxygenpage
+    | \.\.\ _(dir_.*\s+Directory|file_.*\s+File|namespace_.*\s+Namespace)\ .+\s+=
+    | Full\ API\s+= )""",
+    re.X,
 )
 
 
@@ -117,7 +122,8 @@ def _stand_in(app: Sphinx, home: Home) -> Path:
 def _left_behind(app: Sphinx, home: Home) -> list[str]:
     """Return patterns for the pages that Exhale wrote into the source folder on an earlier day."""
     pages = Path(app.srcdir, home.folder).glob("*.rst")
-    names = [p.name for p in pages if p.stem == home.root or _GENERATED.match(p.read_bytes())]
+    root = app.config.exhale_args["rootFileName"]
+    names = [p.name for p in pages if p.stem == Path(root).stem or _GENERATED.match(p.read_bytes())]
     return [re.sub(r"[*?[]", r"[\g<0>]", f"{home.folder}/{name}") for name in sorted(names)]
 
 

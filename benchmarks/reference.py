@@ -180,6 +180,11 @@ def main() -> None:
             compare(Path(scratch), with_exhale="exhale" not in options.skip)
         if "growth" not in options.skip:
             growth(Path(scratch), options.eigen and options.eigen.resolve())
+    print(flush=True)
+    if shutil.which("nvidia-smi"):
+        subprocess.run([sys.executable, Path(__file__).with_name("examples.py")], check=True)
+    else:
+        print("Examples are not timed: that needs a GPU.")
 
 
 if __name__ == "__main__":

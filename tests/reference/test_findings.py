@@ -153,3 +153,22 @@ def test_coverage_report_and_floor(project):
     assert missing == {"symbols": ["bare"], "parameters": ["f(b)"], "examples": ["bare", "f"]}
     assert result.findings == [("coverage", "docs/conf.py", 3)]
     assert "1 of 2 parameters" in result.output
+
+
+def test_python_function_with_an_example_that_ran_is_covered(project):
+    project.write("docs/use.py", "assert 1 + 1 == 2\n")
+    project.write("docs/lib.py", '''
+        def shown(size):
+            """Text.
+
+            .. literalinclude:: use.py
+
+            :param size: The size.
+            """
+
+        def bare(size): ...
+    ''')  # fmt: skip
+    project.append("docs/conf.py", 'import sys\nsys.path.append("docs")')
+    project.append("docs/guide.rst", "\n.. autofunction:: lib.shown\n.. autofunction:: lib.bare")
+    coverage = project.build().report["coverage"]
+    assert [(measure["covered"], measure["total"]) for measure in coverage.values()] == [(1, 2)] * 3

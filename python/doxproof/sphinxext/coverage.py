@@ -80,7 +80,11 @@ def _note_python(app: Sphinx, domain: str, objtype: str, content: addnodes.desc_
     names = [match[1] for text in written if (match := re.match(r"\**(\w+)", text))]
     not_text = addnodes.desc | addnodes.index | nodes.field_list
     documented = bool(described) or any(not isinstance(n, not_text) for n in content.children)
-    lines = origins.docstring_lines(app.env, signature.source)
+    # autodoc gives the signature no source; the docstring's own nodes have it.
+    own = [
+        node for node in content.children if not isinstance(node, addnodes.desc | addnodes.index)
+    ]
+    lines = next(filter(None, (origins.docstring_lines(app.env, n.source) for n in own)), [])
     at = lines[0] if lines else origins.locate(app.env, signature.source, signature.line)
     parameters = tuple((name, name in described) for name in names)
     comment = _spans(lines) if objtype in _CALLED else None

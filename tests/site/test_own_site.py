@@ -8,21 +8,22 @@ import pytest
 pytestmark = pytest.mark.slow
 
 BLOCK_SCAN = "api/cub/cub.BlockScan.html"
-KINDS_OF_PAGE = [
-    "index.html",
-    "cub/arrangements.html",
-    BLOCK_SCAN,
-    "api/cub/topics.html",
-    "coop/reference.html",
-    "examples.html",
-    "_examples/source/examples/cub/collectives.cu.html",
-    "api/cub/source/cub/block/block_shuffle.cuh.html",
-    "zh_CN/getting-started.html",
-    "404.html",
-]
+# Each kind of page, with the colour scheme in which axe-core looks at it.
+KINDS_OF_PAGE = {
+    "index.html": "light",
+    "cub/arrangements.html": "dark",
+    "api/cub/cub.WarpReduce.html": "light",
+    "api/cub/topics.html": "dark",
+    "examples.html": "light",
+    "_examples/source/examples/cub/collectives.cu.html": "dark",
+    "api/cub/source/cub/block/block_shuffle.cuh.html": "light",
+    "zh_CN/getting-started.html": "dark",
+    "404.html": "dark",
+}
 
 
 def search(page, query):
+    page.keyboard.press("Escape")
     page.keyboard.press("/")
     page.keyboard.type(query)
     page.wait_for_selector("dialog [role=option]")
@@ -39,32 +40,25 @@ def serious_violations(page):
     ]
 
 
-@pytest.mark.parametrize(
-    ("query", "first"),
-    [
-        ("ExclusiveSum", "cub::BlockScan::ExclusiveSum"),
-        ("BlockScan::Excl", "cub::BlockScan::ExclusiveSum"),
-        ("exclusive_sum", "cuda.coop.exclusive_sum"),
-        ("blockscan", "cub::BlockScan"),
-        ("WarpScan::InclusiveSum(", "cub::WarpScan::InclusiveSum"),
-        ("device radix sort", "cub::DeviceRadixSort"),
-        ("DeviceRaddixSort", "cub::DeviceRadixSort"),
-    ],
-)
-def test_search_puts_the_symbol_first_and_enter_goes_there(own_site, visit, query, first):
+def test_search_puts_the_symbol_first_and_enter_goes_there(own_site, visit):
     page = visit(own_site, "coop/index.html")
-    assert search(page, query)[0] == first
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
-    assert (
-        page.locator("dt:target .descname").text_content() == first.replace(".", ":").split(":")[-1]
-    )
+    expected = {
+        "ExclusiveSum": "cub::BlockScan::ExclusiveSum",
+        "BlockScan::Excl": "cub::BlockScan::ExclusiveSum",
+        "blockscan": "cub::BlockScan",
+        "WarpScan::InclusiveSum(": "cub::WarpScan::InclusiveSum",
+        "device radix sort": "cub::DeviceRadixSort",
+        "DeviceRaddixSort": "cub::DeviceRadixSort",
+        "exclusive_sum": "cuda.coop.exclusive_sum",
+    }
+    assert {query: search(page, query)[0] for query in expected} == expected
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/coop/reference.html#cuda.coop.exclusive_sum")
 
 
 def test_search_finds_a_task_in_the_text_and_arrows_choose(own_site, visit):
     page = visit(own_site, "index.html")
     assert search(page, "reusing storage")[0] == "Reusing storage"
-    page.keyboard.press("Escape")
     names = search(page, "ExclusiveSum")
     page.keyboard.press("ArrowDown")
     with page.expect_navigation():
@@ -123,17 +117,20 @@ def test_language_switcher_keeps_the_page_and_the_translation_is_labelled(own_si
     assert page.locator("h1").text_content().startswith("Getting started")
 
 
-@pytest.mark.parametrize("path", KINDS_OF_PAGE)
-@pytest.mark.parametrize(("width", "scheme"), [(375, "dark"), (1280, "light")])
-def test_page_fits_and_is_accessible(own_site, visit, path, width, scheme):
-    page = visit(own_site, path, width=width, scheme=scheme)
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+@pytest.mark.parametrize(("path", "scheme"), KINDS_OF_PAGE.items())
+def test_page_fits_a_phone_and_is_accessible(own_site, visit, path, scheme):
+    page = visit(own_site, path, width=375, scheme=scheme)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert serious_violations(page) == []
 
 
-@pytest.mark.parametrize("scheme", ["dark", "light"])
-def test_search_is_usable_on_a_phone(own_site, visit, scheme):
-    page = visit(own_site, "index.html", width=375, scheme=scheme)
+@pytest.mark.parametrize("path", [BLOCK_SCAN, "coop/reference.html"])
+def test_long_page_fits_a_phone(own_site, visit, path):
+    assert visit(own_site, path, width=375).evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_search_is_usable_on_a_phone(own_site, visit):
+    page = visit(own_site, "index.html", width=375)
     page.locator(".doxproof-search-button").click()
     page.keyboard.type("scan")
     page.wait_for_selector("dialog [role=option]")

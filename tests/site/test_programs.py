@@ -8,11 +8,12 @@ from doxproof.site import inspection
 PROGRAM = """
 #include <cstdio>
 #include "scan.h"
+#include "start.h"
 // demo::unused() is only named here.
 int main() {
   using Tile = demo::Scan<int>;
   // begin
-  std::printf("<b>%d</b> demo::unused()\\n", Tile().sum(START));
+  std::printf("<b>%d</b> demo::unused()\\n", Tile().sum(start));
   // end
 }
 """
@@ -34,6 +35,7 @@ void unused();
 def test_snippet_leads_to_a_program_whose_command_gives_its_output(project):
     project.header("scan.h", HEADER)
     project.write("examples/first scan.cpp", PROGRAM)
+    project.write("examples/start.h", "const int start = START;\n")
     project.write("examples/setup.py", "# begin\nshown = 1\n# end\ntoken = 'not for readers'\n")
     project.configure(doxproof_include_dirs=["../include"], doxproof_flags={"c++": ["-DSTART=41"]})
     project.append("docs/guide.rst", """
@@ -61,7 +63,9 @@ def test_snippet_leads_to_a_program_whose_command_gives_its_output(project):
     )
     assert done.stdout == output == "<b>42</b> demo::unused()\n"
     assert source.strip() == PROGRAM.strip()
+    assert page.find("a", string="start.h")["href"] == "start.h.html"
 
+    assert 'href="_examples/index.html">Examples<' in (project.site / "index.html").read_text()
     rows = project.page("_examples/index.html").select("tbody tr")
     assert [[cell.get_text() for cell in row.select("td")] for row in rows] == [
         ["examples/first scan.cpp", "Ran on the host", "Guide"],

@@ -118,7 +118,16 @@ class Entries:
             return
         if place.path not in self._sources:
             self._sources[place.path] = sources.of_header(reference, symbol, place.path)
-        sources.link(self._env, node, self._sources[place.path], place.line)
+        sources.link(self._env, node, self._sources[place.path], self._line(symbol, place))
+
+    def _line(self, symbol: Symbol, place: Location) -> int:
+        """Doxygen gives an enumerator no line but its enum's."""
+        if symbol.kind != "enumvalue":
+            return place.line
+        lines = self._reference.headers.read(place.path).text.split("\n")
+        declares = re.compile(rf"(?:[^/]*[{{,])?\s*{re.escape(symbol.name)}\b").match
+        below = range(place.line, len(lines) + 1)
+        return next((number for number in below if declares(lines[number - 1])), place.line)
 
     def _described(self, symbol: Symbol, *parts: nodes.Element) -> addnodes.desc:
         objtype = domains.OBJTYPES.get(symbol.kind, "member")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
@@ -54,12 +54,12 @@ def install(app: Sphinx) -> None:
 def of_header(reference: Reference, symbol: Symbol, path: Path) -> Source:
     """As in Doxygen's own HTML, a generated reference publishes headers, and no other sources."""
     settings, is_header = reference.settings, bool(reference.headers.include_name(symbol))
-    listed = settings.flag("SOURCE_BROWSER") or (is_header and settings.flag("VERBATIM_HEADERS"))
+    allowed = settings.flag("SOURCE_BROWSER") or (is_header and settings.flag("VERBATIM_HEADERS"))
     roots = [root for root in settings.roots if path.is_relative_to(root)]
     name = path.relative_to(max(roots)).as_posix() if roots else path.name
     encoding = settings.text("INPUT_ENCODING") or "utf-8"
     return Source(
-        f"api/{reference.name}", name, str(path), encoding, listed and bool(reference.home)
+        f"api/{reference.name}", name, str(path), encoding, allowed and bool(reference.home)
     )
 
 
@@ -87,12 +87,16 @@ def resolve(app: Sphinx, node: badges, docname: str) -> None:
         node["address"] = f"{address}#L{node['line']}"
 
 
-def pages(app: Sphinx) -> Iterator[tuple[str, object, Any]]:
-    """Yield each listing's path, its inputs, and the function that writes it."""
+def listed(env: BuildEnvironment) -> list[Source]:
+    """Return the files that some signature links into."""
+    return list(dict.fromkeys(source for _, source in _LISTED.items(env)))
+
+
+def listing(app: Sphinx, source: Source) -> tuple[str, object, Callable[[Path], None]]:
+    """Return a listing's path, its inputs, and the function that writes it."""
     frame = (app.config.html_title, app.builder.get_target_uri(app.config.root_doc))
-    for source in dict.fromkeys(source for _, source in _LISTED.items(app.env)):
-        inputs = (source.name, source.encoding, file_digest(source.path), frame)
-        yield source.page, inputs, functools.partial(_write, source, *frame)
+    inputs = (source.name, source.encoding, file_digest(source.path), frame)
+    return source.page, inputs, functools.partial(_write, source, *frame)
 
 
 def _write(source: Source, title: str, home: str, to: Path) -> None:

@@ -9,6 +9,7 @@ from doxproof.sphinxext.site import (
     formulas,
     hosting,
     languages,
+    overview,
     programs,
     python,
     related,
@@ -24,5 +25,5 @@ if TYPE_CHECKING:
 
 def install(app: Sphinx) -> None:
     pages = (theme, formulas, python, snippets, counterparts, related)
-    for part in (*pages, summaries, search, programs, languages, hosting):
+    for part in (*pages, summaries, search, programs, overview, languages, hosting):
         part.install(app)

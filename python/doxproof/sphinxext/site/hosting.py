@@ -32,7 +32,9 @@ _WRITERS = {
 def install(app: Sphinx) -> None:
     app.connect("config-inited", _complete_address)
     app.connect(extras.EVENT, lambda _, state: list(_files(app, state)))
-    app.connect(extras.EVENT, lambda *_: [Extra(*page) for page in sources.pages(app)])
+    app.connect(
+        extras.EVENT, lambda *_: [Extra(*sources.listing(app, s)) for s in sources.listed(app.env)]
+    )
 
 
 def _complete_address(_: Sphinx, config: Config) -> None:

@@ -15,7 +15,7 @@ from doxproof.examples.model import LANGUAGES
 from doxproof.site.usage import Usage, usage_of
 from doxproof.sphinxext.examples.site import SNIPPETS
 from doxproof.sphinxext.reference.links import targets_of
-from doxproof.sphinxext.site import counterparts, programs
+from doxproof.sphinxext.site import catalog, counterparts
 from doxproof.sphinxext.site.counterparts import Caller
 from doxproof.sphinxext.site.theme import is_site
 from doxproof.sphinxext.store import PerDocument
@@ -65,7 +65,7 @@ def _index(app: Sphinx, _: object) -> None:
     for target, caller in dict.fromkeys(counterparts.callers(app)):
         index[target.docname][target.anchor].callers.append(caller)
     usage = dict(used for _, used in _USAGE.items(app.env))
-    for name, verdict in programs.published(app).items() if is_site(app) else ():
+    for name, verdict in catalog.published(app).items() if is_site(app) else ():
         for docname, anchor in set(_used(app, usage[str(verdict.example.path)])):
             index[docname][anchor].examples.append(name)
 
@@ -122,7 +122,7 @@ def _callers(app: Sphinx, docname: str, callers: list[Caller]) -> nodes.Node:
 
 
 def _examples(app: Sphinx, docname: str, names: list[str]) -> nodes.Node:
-    links = [programs.link(app, docname, n, n.rpartition("/")[2]) for n in names]
+    links = [catalog.link(app, docname, n, n.rpartition("/")[2]) for n in names]
     if len(links) <= _MOST_SHOWN:
         return _line("Used in", links, "doxproof-used")
     summary = f'<details class="doxproof-used"><summary>Used in {len(links)} examples</summary>'

@@ -13,7 +13,7 @@ from doxproof.examples.model import Snippet, Status
 from doxproof.site.commands import commands
 from doxproof.sphinxext.examples.labels import Placeholder, status_of
 from doxproof.sphinxext.examples.site import SNIPPETS, judged_of
-from doxproof.sphinxext.site import programs
+from doxproof.sphinxext.site import catalog
 from doxproof.sphinxext.site.theme import is_site
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def install(app: Sphinx) -> None:
 
 def _note_runs(app: Sphinx, _: object) -> None:
     runs: dict[str, _Run] = {}
-    for name, verdict in programs.published(app).items() if is_site(app) else ():
+    for name, verdict in catalog.published(app).items() if is_site(app) else ():
         ran = verdict.receipt and verdict.status in (Status.GPU, Status.HOST)
         output = verdict.receipt.output.strip("\n") if verdict.receipt and ran else ""
         start = "\n".join(output.split("\n")[:_MOST_LINES])[:_MOST_CHARACTERS]
@@ -78,7 +78,7 @@ class _Frame(SphinxPostTransform):
 def _details(app: Sphinx, docname: str, run: _Run, *, with_output: bool) -> list[nodes.Node]:
     name, lines, output = run
     whole = nodes.paragraph(
-        "", "", programs.link(app, docname, name, "Whole program"), classes=["doxproof-whole"]
+        "", "", catalog.link(app, docname, name, "Whole program"), classes=["doxproof-whole"]
     )
     output = output if with_output else ""
     summary = f"<summary>{'Command and output' if output else 'Command'}</summary>"

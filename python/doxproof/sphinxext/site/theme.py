@@ -23,6 +23,7 @@ def install(app: Sphinx) -> None:
     app.connect("config-inited", _set_defaults, priority=200)
     app.connect("builder-inited", _add_script)
     app.connect("html-page-context", _add_trail)
+    app.connect("html-page-context", _mend_parameter_lists)
     app.add_css_file("doxproof.css", priority=700)
 
 
@@ -59,3 +60,9 @@ def _add_trail(app: Sphinx, pagename: str, _: str, context: dict[str, Any], __: 
         links = [f'<a href="{escape(p["link"])}">{p["title"]}</a>' for p in context["parents"]]
         trail = f'<nav class="doxproof-trail" aria-label="Breadcrumb">{" ".join(links)}</nav>'
         context["body"] = trail + context["body"]
+
+
+def _mend_parameter_lists(app: Sphinx, page: str, _: str, context: dict[str, Any], __: Any) -> None:
+    """Sphinx lays out long ones as definitions without terms, which a screen reader announces."""
+    if "body" in context:
+        context["body"] = context["body"].replace("<dl>\n<dd>", '<dl role="none">\n<dd>')

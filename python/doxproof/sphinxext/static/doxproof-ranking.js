@@ -26,9 +26,11 @@ class DoxproofRanking {
         Math.min(overloads, 2) +
         (["class", "namespace", "module"].includes(type) ? 5 : type === "function" ? 1 : 0) +
         (domain === "py" ? 2 : 0) -
-        (isConstructor ? 30 : 0);
+        (isConstructor ? 30 : 0) -
+        // Many classes have a field that is named for what another class does.
+        (type === "member" ? 160 : 0);
       const folded = parts.map(DoxproofRanking.folded);
-      const facts = { domain, type: isConstructor ? "constructor" : type, overloads };
+      const facts = { about: summary.toLowerCase(), domain, type: isConstructor ? "constructor" : type, overloads };
       return { name, parts, folded, whole: folded.join(""), address, summary, weight, ...facts };
     });
   }
@@ -48,21 +50,31 @@ class DoxproofRanking {
   }
 
   search(query) {
-    const text = this.text(query);
-    const symbols = this.named(query);
+    const words = this.words(query);
+    const [symbols, headings] = [this.named(query, words), this.titled(words)];
+    const pages = this.mentioning(words).filter(({ page }) => !headings.some((h) => h.page === page));
     // A phrase is a task more likely than a name, unless it spells one out.
     const isTask = /\S\s+\S/.test(query) && !symbols[0]?.isExact;
-    const first = (isTask ? text : symbols).slice(0, 12);
-    const results = [...first, ...(isTask ? symbols : text).slice(0, 20 - first.length)];
+    const groups = isTask
+      ? [headings, symbols.slice(0, 6), pages, symbols.slice(6)]
+      : [symbols.slice(0, 12), headings, pages, symbols.slice(12)];
+    const results = groups.flat().slice(0, 20);
     return results.length ? results : this.misspelt(query);
   }
 
-  named(query) {
+  words(query) {
+    const all = query.toLowerCase().split(/[^\p{L}\p{N}_]+/u).filter(Boolean);
+    const telling = all.filter((word) => !this.stopwords.has(word) && !/^(how|do|i|can|what)$/.test(word));
+    return telling.length ? telling : all;
+  }
+
+  named(query, words) {
     const parts = DoxproofRanking.parts(query.replace(/(?<!operator\s*)\(.*$/, "").trim());
     const last = parts.at(-1);
     const scopes = parts.slice(0, -1).filter(Boolean).map(DoxproofRanking.folded);
     const wanted = DoxproofRanking.folded(last);
-    const words = last.split(/\s+/).map(DoxproofRanking.folded).filter(Boolean);
+    const phrase = /\s/.test(last) ? words.map(DoxproofRanking.folded) : [];
+    const hasPhrase = (text) => phrase.length > 0 && phrase.every((word) => text.includes(word));
     if (!wanted && !scopes.length) return [];
     const found = [];
     for (const symbol of this.symbols) {
@@ -70,9 +82,11 @@ class DoxproofRanking {
       let score;
       if (own === last) score = 600;
       else if (folded === wanted) score = 500;
+      else if (wanted && symbol.type === "class" && folded.endsWith(wanted)) score = 450;
       else if (folded.startsWith(wanted)) score = own.startsWith(last) ? 410 : 400;
       else if (folded.includes(wanted)) score = 250;
-      else if (words.length > 1 && words.every((word) => symbol.whole.includes(word))) score = 150;
+      else if (hasPhrase(symbol.whole)) score = 150;
+      else if (hasPhrase(symbol.about)) score = 100 - symbol.about.length / 20;
       else continue;
       const scoped = this.scoped(symbol, scopes);
       if (scoped < 0) continue;
@@ -110,41 +124,33 @@ class DoxproofRanking {
       .map(([, symbol]) => symbol);
   }
 
-  text(query) {
-    const all = query.toLowerCase().split(/[^\p{L}\p{N}_]+/u).filter(Boolean);
-    const telling = all.filter((word) => !this.stopwords.has(word));
-    const words = telling.length ? telling : all;
-    if (!words.length) return [];
-    const headings = this.headings
-      .filter(({ lower }) => words.every((word) => lower.includes(word)))
+  titled(words) {
+    return this.headings
+      .filter(({ lower }) => words.length && words.every((word) => lower.includes(word)))
       .sort((a, b) => a.title.length - b.title.length)
-      .slice(0, 5);
-    const [first, ...others] = words.map((word, n) => this.holding(word, n === words.length - 1));
-    const pages = [...first.keys()]
-      .filter((n) => this.pages[n].address !== undefined && others.every((other) => other.has(n)))
-      .map((n) => {
-        const page = this.pages[n];
-        const summary = page.summary.toLowerCase();
-        const score = [first, ...others].reduce((sum, scores) => sum + scores.get(n), 0);
-        return [score + 4 * page.isWritten + 3 * words.filter((w) => summary.includes(w)).length, page];
-      })
-      .filter(([, page]) => !headings.some((heading) => heading.page === page))
-      .sort((a, b) => b[0] - a[0]);
-    const highlight = `?highlight=${encodeURIComponent(words.join(" "))}`;
-    return [
-      ...headings.map(({ title, page, anchor }) => ({
+      .slice(0, 5)
+      .map(({ title, page, anchor }) => ({
+        page,
         name: title,
         address: page.address + (anchor ? `#${anchor}` : ""),
         summary: anchor ? page.title : page.summary,
         type: anchor ? "section" : "page",
-      })),
-      ...pages.map(([, { title, address, summary }]) => ({
-        name: title,
-        address: address + highlight,
-        summary,
-        type: "page",
-      })),
-    ];
+      }));
+  }
+
+  mentioning(words) {
+    const each = words.map((word, n) => this.holding(word, n === words.length - 1));
+    const highlight = `?highlight=${encodeURIComponent(words.join(" "))}`;
+    return [...(each[0]?.keys() ?? [])]
+      .filter((n) => this.pages[n].address !== undefined && each.every((scores) => scores.has(n)))
+      .map((n) => {
+        const page = this.pages[n];
+        const { title: name, address, summary, isWritten } = page;
+        const inSummary = words.filter((word) => summary.toLowerCase().includes(word)).length;
+        const rank = each.reduce((sum, scores) => sum + scores.get(n), 4 * isWritten + 3 * inSummary);
+        return { page, name, address: address + highlight, summary, type: "page", rank };
+      })
+      .sort((a, b) => b.rank - a.rank);
   }
 
   // Score the pages that have a word, or that have one which the unfinished word starts.

@@ -24,7 +24,7 @@ def histogram(
 
     Each call counts from zero. For many tiles, add up the results.
 
-    Calls :cpp:class:`cub::BlockHistogram`.
+    Calls :calls:`cub::BlockHistogram`.
 
     .. literalinclude:: ../../../../../examples/coop/histogram.py
        :language: python
@@ -63,7 +63,7 @@ def run_length_decode(
 
     The window has ``group.count() * decoded_items_per_thread`` items.
 
-    Calls :cpp:class:`cub::BlockRunLengthDecode`.
+    Calls :calls:`cub::BlockRunLengthDecode`.
 
     .. literalinclude:: ../../../../../examples/coop/run_length.py
        :language: python
@@ -105,7 +105,7 @@ def run_length_decode_into(
     Items that would pass the end of ``destination`` are not written. The returned total tells
     whether there were any.
 
-    Calls :cpp:class:`cub::BlockRunLengthDecode`.
+    Calls :calls:`cub::BlockRunLengthDecode`.
 
     .. literalinclude:: ../../../../../examples/coop/run_length.py
        :language: python

@@ -28,7 +28,7 @@ def load(
     receives its part in ``items``, which takes the type of ``source`` unless it states another.
     Bounds are not checked: pass ``valid_items`` wherever the tile may pass the end of the array.
 
-    Calls :cpp:class:`cub::BlockLoad` or :cpp:class:`cub::WarpLoad`.
+    Calls :calls:`cub::BlockLoad` or :calls:`cub::WarpLoad`.
 
     .. literalinclude:: ../../../../../examples/coop/partial_tiles.py
        :language: python
@@ -71,7 +71,7 @@ def store(
     ``items`` is left unchanged. Bounds are not checked: pass ``valid_items`` wherever the tile may
     pass the end of the array.
 
-    Calls :cpp:class:`cub::BlockStore` or :cpp:class:`cub::WarpStore`.
+    Calls :calls:`cub::BlockStore` or :calls:`cub::WarpStore`.
 
     .. literalinclude:: ../../../../../examples/coop/partial_tiles.py
        :language: python
@@ -103,7 +103,7 @@ def exchange(
 ) -> ThreadData:
     """Move a tile from one :ref:`arrangement <flexible-data-arrangement>` to another.
 
-    Calls :cpp:class:`cub::BlockExchange` or :cpp:class:`cub::WarpExchange`.
+    Calls :calls:`cub::BlockExchange` or :calls:`cub::WarpExchange`.
 
     .. literalinclude:: ../../../../../examples/coop/exchange.py
        :language: python
@@ -137,7 +137,7 @@ def shuffle(
 ) -> Any:
     """Shift a tile along the block. A position that nothing moves to keeps its own item.
 
-    Calls :cpp:class:`cub::BlockShuffle`.
+    Calls :calls:`cub::BlockShuffle`.
 
     .. literalinclude:: ../../../../../examples/coop/shuffle.py
        :language: python

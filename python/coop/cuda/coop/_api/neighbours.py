@@ -28,7 +28,7 @@ def adjacent_difference(
     Result ``i`` is ``difference_op(items[i], neighbour)``. The item at the tile's edge is copied,
     unless its neighbour is passed.
 
-    Calls :cpp:class:`cub::BlockAdjacentDifference`.
+    Calls :calls:`cub::BlockAdjacentDifference`.
 
     .. literalinclude:: ../../../../../examples/coop/adjacent_difference.py
        :language: python
@@ -68,7 +68,7 @@ def discontinuity(
     Where ``flag_op(items[i], items[i + 1])`` holds, item ``i`` is a tail and item ``i + 1`` a head.
     The tile's first item is a head and its last a tail, unless the item beyond is passed.
 
-    Calls :cpp:class:`cub::BlockDiscontinuity`.
+    Calls :calls:`cub::BlockDiscontinuity`.
 
     .. literalinclude:: ../../../../../examples/coop/unique.py
        :language: python

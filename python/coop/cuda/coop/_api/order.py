@@ -26,7 +26,7 @@ def merge_sort_keys(
     The sort is stable. The keys and the results are in a
     :ref:`blocked arrangement <flexible-data-arrangement>`.
 
-    Calls :cpp:class:`cub::BlockMergeSort` or :cpp:class:`cub::WarpMergeSort`.
+    Calls :calls:`cub::BlockMergeSort` or :calls:`cub::WarpMergeSort`.
 
     .. literalinclude:: ../../../../../examples/coop/merge_sort.py
        :language: python
@@ -64,7 +64,7 @@ def merge_sort_pairs(
     The sort is stable. The keys and the results are in a
     :ref:`blocked arrangement <flexible-data-arrangement>`.
 
-    Calls :cpp:class:`cub::BlockMergeSort` or :cpp:class:`cub::WarpMergeSort`.
+    Calls :calls:`cub::BlockMergeSort` or :calls:`cub::WarpMergeSort`.
 
     .. literalinclude:: ../../../../../examples/coop/merge_sort.py
        :language: python
@@ -104,7 +104,7 @@ def radix_sort_keys(
     The sort is stable, and takes one pass for every four bits of the range. Negative and positive
     zero are equal. A NaN sorts beyond the infinity of its sign. The tile has at most 65,535 keys.
 
-    Calls :cpp:class:`cub::BlockRadixSort`.
+    Calls :calls:`cub::BlockRadixSort`.
 
     .. literalinclude:: ../../../../../examples/coop/radix_sort.py
        :language: python
@@ -146,7 +146,7 @@ def radix_sort_pairs(
     The sort is stable, and takes one pass for every four bits of the range. Negative and positive
     zero are equal. A NaN sorts beyond the infinity of its sign. The tile has at most 65,535 keys.
 
-    Calls :cpp:class:`cub::BlockRadixSort`.
+    Calls :calls:`cub::BlockRadixSort`.
 
     .. literalinclude:: ../../../../../examples/coop/radix_sort.py
        :language: python
@@ -186,7 +186,7 @@ def radix_rank_keys(
     This is one pass of a radix sort, without the move, which :func:`exchange` can make. The tile
     has at most 65,535 keys. Scratch memory doubles with each bit of the digit.
 
-    Calls :cpp:class:`cub::BlockRadixRank`.
+    Calls :calls:`cub::BlockRadixRank`.
 
     .. literalinclude:: ../../../../../examples/coop/radix_rank.py
        :language: python
@@ -221,7 +221,7 @@ def topk_min_keys(
     They come first in the resulting tile, in a blocked arrangement and in no particular order. The
     other positions are undefined. Which keys win a tie for the last place may vary between runs.
 
-    Calls the radix selection of CUB's ``cub/block/block_topk.cuh``.
+    Calls the radix selection of CUB's ``cub/block/block_topk.cuh``, through :calls:`coop::TopK`.
 
     .. literalinclude:: ../../../../../examples/coop/topk.py
        :language: python
@@ -255,7 +255,7 @@ def topk_min_pairs(
     They come first in the resulting tile, in a blocked arrangement and in no particular order. The
     other positions are undefined. Which keys win a tie for the last place may vary between runs.
 
-    Calls the radix selection of CUB's ``cub/block/block_topk.cuh``.
+    Calls the radix selection of CUB's ``cub/block/block_topk.cuh``, through :calls:`coop::TopK`.
 
     .. literalinclude:: ../../../../../examples/coop/topk.py
        :language: python
@@ -289,7 +289,7 @@ def topk_max_keys(
     They come first in the resulting tile, in a blocked arrangement and in no particular order. The
     other positions are undefined. Which keys win a tie for the last place may vary between runs.
 
-    Calls the radix selection of CUB's ``cub/block/block_topk.cuh``.
+    Calls the radix selection of CUB's ``cub/block/block_topk.cuh``, through :calls:`coop::TopK`.
 
     .. literalinclude:: ../../../../../examples/coop/topk.py
        :language: python
@@ -323,7 +323,7 @@ def topk_max_pairs(
     They come first in the resulting tile, in a blocked arrangement and in no particular order. The
     other positions are undefined. Which keys win a tie for the last place may vary between runs.
 
-    Calls the radix selection of CUB's ``cub/block/block_topk.cuh``.
+    Calls the radix selection of CUB's ``cub/block/block_topk.cuh``, through :calls:`coop::TopK`.
 
     .. literalinclude:: ../../../../../examples/coop/topk.py
        :language: python

@@ -26,7 +26,7 @@ def reduce(
     The operator need not be commutative. To give every thread the result, use a :func:`scan` with
     ``aggregate_output``.
 
-    Calls :cpp:class:`cub::BlockReduce` or :cpp:class:`cub::WarpReduce`.
+    Calls :calls:`cub::BlockReduce` or :calls:`cub::WarpReduce`.
 
     .. literalinclude:: ../../../../../examples/coop/argmax.py
        :language: python
@@ -65,7 +65,7 @@ def sum(
     The sum is computed in the items' own type, and integers wrap around. Floating-point
     items are added :ref:`in a fixed order <coop-floating-point>`, which is not left to right.
 
-    Calls :cpp:class:`cub::BlockReduce` or :cpp:class:`cub::WarpReduce`.
+    Calls :calls:`cub::BlockReduce` or :calls:`cub::WarpReduce`.
 
     .. literalinclude:: ../../../../../examples/coop/block_sum.py
        :language: python
@@ -102,7 +102,7 @@ def reduce_batched(
     calls to :func:`reduce`. The results are spread over the warp: with no more of them than
     threads, rank ``i`` holds result ``i``, so rank 0 holds only the first.
 
-    Calls :cpp:class:`cub::WarpReduceBatched`.
+    Calls :calls:`cub::WarpReduceBatched`.
 
     .. literalinclude:: ../../../../../examples/coop/reduce_batched.py
        :language: python

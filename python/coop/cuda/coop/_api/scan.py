@@ -28,7 +28,7 @@ def scan(
 
     This is :func:`exclusive_scan` or :func:`inclusive_scan`, for code that is generic over both.
 
-    Calls :cpp:class:`cub::BlockScan` or :cpp:class:`cub::WarpScan`.
+    Calls :calls:`cub::BlockScan` or :calls:`cub::WarpScan`.
 
     .. literalinclude:: ../../../../../examples/coop/scan_modes.py
        :language: python
@@ -72,7 +72,7 @@ def inclusive_scan(
     Result ``i`` combines items 0 to ``i``. The operator takes the earlier operand first, and need
     not be commutative. Items may be tuples or records, as in this linear recurrence.
 
-    Calls :cpp:class:`cub::BlockScan` or :cpp:class:`cub::WarpScan`.
+    Calls :calls:`cub::BlockScan` or :calls:`cub::WarpScan`.
 
     .. literalinclude:: ../../../../../examples/coop/linear_recurrence.py
        :language: python
@@ -115,7 +115,7 @@ def exclusive_scan(
     Result ``i`` combines the initial value and items 0 to ``i - 1``. With neither an initial value
     nor a running prefix, result 0 is 0 for ``"sum"`` and undefined for any other operator.
 
-    Calls :cpp:class:`cub::BlockScan` or :cpp:class:`cub::WarpScan`.
+    Calls :calls:`cub::BlockScan` or :calls:`cub::WarpScan`.
 
     .. literalinclude:: ../../../../../examples/coop/running_maximum.py
        :language: python
@@ -157,7 +157,7 @@ def inclusive_sum(
     Result ``i`` is the sum of items 0 to ``i``, computed in the items' own type. For a partial
     tile, :func:`load` it with ``oob_default=0``.
 
-    Calls :cpp:class:`cub::BlockScan` or :cpp:class:`cub::WarpScan`.
+    Calls :calls:`cub::BlockScan` or :calls:`cub::WarpScan`.
 
     .. literalinclude:: ../../../../../examples/coop/running_prefix.py
        :language: python
@@ -197,7 +197,7 @@ def exclusive_sum(
     Result 0 is the initial value, or 0. Result ``i`` adds items 0 to ``i - 1`` to that, in the
     items' own type. For a partial tile, :func:`load` it with ``oob_default=0``.
 
-    Calls :cpp:class:`cub::BlockScan` or :cpp:class:`cub::WarpScan`.
+    Calls :calls:`cub::BlockScan` or :calls:`cub::WarpScan`.
 
     .. literalinclude:: ../../../../../examples/coop/prefix_sum.py
        :language: python

@@ -93,6 +93,7 @@ def test_links_to_moved_pages_are_redirected(project, landing):
     assert landing(public, "latest/calls.html#b") == "1.1/most.html"
     assert '{"#c": "rest.html"}' in (public / "1.1/calls.html").read_text()
     assert landing(public, "latest/dropped.html") is None
+    assert (public / "404.html").read_text() == (public / "1.0/404.html").read_text()
 
     shutil.move(docs / "use", docs / "learn")
     for _ in range(2):

@@ -18,7 +18,7 @@ from doxproof import redirects
 from doxproof.changes import moves
 from doxproof.findings import UsageError
 from doxproof.publishing import swap, versions
-from doxproof.publishing.versions import LATEST
+from doxproof.publishing.versions import LATEST, NOT_FOUND
 
 FORMAT_VERSION = 1
 # In each folder that doxproof publishes: the list of the files that it wrote there.
@@ -95,7 +95,11 @@ def _stage(site: Path, folder: Path, version: str, staging: Path) -> list[str]:
         names.append(LATEST)
     # GitHub Pages drops folders such as _static unless .nojekyll is there.
     entry_point = f"{LATEST if LATEST in names else latest}/"
-    for name, text in {"index.html": redirects.page(entry_point), ".nojekyll": ""}.items():
+    at_root = {"index.html": redirects.page(entry_point), ".nojekyll": ""}
+    # It serves no other page for a missing address than the one at the root.
+    if (site / NOT_FOUND).is_file():
+        at_root[NOT_FOUND] = (site / NOT_FOUND).read_text(encoding="utf-8")
+    for name, text in at_root.items():
         if not os.path.lexists(folder / name):
             _write(staging / name, text)
             names.append(name)

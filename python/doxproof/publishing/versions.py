@@ -14,6 +14,7 @@ from doxproof.findings import UsageError
 FORMAT_VERSION = 1
 FILE = "versions.json"
 LATEST = "latest"
+NOT_FOUND = "404.html"
 Entry = dict[str, Any]
 
 
@@ -24,7 +25,7 @@ def check_name(version: str) -> None:
             f"{version!r} cannot name a version: use up to 100 letters, digits and . _ + -,"
             " starting with a letter or a digit"
         )
-    if version.lower() in (FILE, LATEST, "index.html"):
+    if version.lower() in (FILE, LATEST, NOT_FOUND, "index.html"):
         raise UsageError(f"{version!r} cannot name a version: the site uses that name itself")
 
 

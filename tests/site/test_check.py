@@ -55,3 +55,9 @@ def test_what_another_finding_names_is_not_repeated(project):
         ("image", "docs/page.md", 5),
         ("reference", "docs/page.md", 7),
     ]
+
+
+def test_links_without_their_suffix_are_sound(project):
+    project.configure(html_link_suffix="")
+    project.append("docs/guide.rst", "\n`A route <index#/route>`_")
+    assert project.build().findings == []

@@ -68,7 +68,7 @@ def test_class_page(scan):
         for dt in page.select("dt.sig")
     }
     assert badges == {
-        "Sums things.": [],
+        "Sums things. In detail.": [],
         "Adds many.": [],
         "Adds one.": ["__device__", "since 1.2"],
         "Adds two.": ["deprecated"],

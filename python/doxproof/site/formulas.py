@@ -40,6 +40,7 @@ def mathml(latex: str, *, block: bool) -> str:
 
 def _prepared(latex: str, block: bool) -> str:
     text = _ALIGNED.sub(r"\\\1{align*}", _NUMBERING.sub("", latex)).strip()
+    text = text.replace(r"\hdots", r"\ldots")
     # In Sphinx's math directive a blank line parts equations, and "&" aligns them.
     rows = re.sub(r"\n\s*\n", r" \\\\ ", text) if block and not text.startswith("\\begin") else text
     is_table = block and re.search(r"\\\\|(?<!\\)&", _ENVIRONMENT.sub("", rows))

@@ -14,6 +14,8 @@ from lxml import etree
 
 # Another host, or a place on this host that the site cannot know about.
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|/")
+# A script's route, or text for the browser to find.
+_NO_ANCHOR = re.compile(r"^[/!].*|:~:.*")
 # A union of paths would be sorted, which takes longer than parsing the page.
 _NAMES = [etree.XPath(path, smart_strings=False) for path in ("//@id", "//a/@name")]
 _ADDRESSES = [
@@ -84,7 +86,8 @@ def dead_links(site: Path, scans: Mapping[str, Scan], unread: set[str]) -> Itera
         if path in scans or path in unread or path.partition("/")[0] == "..":
             return path
         index = posixpath.normpath(f"{path}/index.html")
-        return next((p for p in (path, index) if _is_file(site / p)), None)
+        # A host adds the suffix that html_link_suffix leaves out.
+        return next((p for p in (path, index, f"{path}.html") if _is_file(site / p)), None)
 
     @functools.cache
     def anchors(path: str) -> frozenset[str] | None:
@@ -101,8 +104,7 @@ def dead_links(site: Path, scans: Mapping[str, Scan], unread: set[str]) -> Itera
             if target is None:
                 yield Dead(page, address, lacks_anchor=False)
                 continue
-            # What follows ":~:" names text, for the browser to find.
-            offered = anchors(target) if (anchor := anchor.partition(":~:")[0]) else None
+            offered = anchors(target) if (anchor := _NO_ANCHOR.sub("", anchor)) else None
             if offered and anchor not in offered and unquote(anchor) not in offered:
                 yield Dead(page, address, lacks_anchor=True)
 

@@ -44,4 +44,4 @@ def page(path: str, name: str, text: str, title: str, home: str) -> str:
 
 def inside(name: str) -> str:
     """Return a file's name as a path that stays within its folder of the site."""
-    return "/".join("_" if part == ".." else part for part in name.split("/") if part.strip("."))
+    return "/".join(part for part in name.split("/") if part.strip("."))

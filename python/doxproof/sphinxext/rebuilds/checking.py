@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -18,7 +19,6 @@ from doxproof.sphinxext import origins
 from doxproof.sphinxext.findings import collector_of, report
 from doxproof.sphinxext.rebuilds.ledger import Site
 from doxproof.sphinxext.rebuilds.reading import STEP as READ
-from doxproof.sphinxext.reference.projects import planned
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -63,17 +63,15 @@ def _dead(app: Sphinx, docname: str, dead: inspection.Dead) -> list[Finding]:
     # Sphinx has reported a missing picture of its own, and leaves its path on the page.
     if written in map(unquote, pictures):
         return []
-    places = _places(app, docname, written)
-    if not places and (asset := re.search(r"_static/[^?#]*", written)):
-        places, written = [Location(Path(app.confdir, "conf.py"))], asset[0]
     cause = "its page has no such anchor" if dead.lacks_anchor else "the site has no such file"
     kind = "image" if is_picture else "link"
-    if places:
+    if places := _places(app, docname, written):
         return [Finding(place, kind, f"{written} leads nowhere: {cause}") for place in places]
-    page = Location(
-        Path(app.env.doc2path(app.config.root_doc if planned(app, docname) else docname))
-    )
-    return [Finding(page, kind, f"{written} on {dead.page} leads nowhere: {cause}")]
+    # No page's text has it, so it may be on all of them: name it once, from the site's root.
+    folder = "" if written.startswith("#") else posixpath.dirname(dead.page)
+    message = f"{posixpath.normpath(posixpath.join(folder, written))} leads nowhere: {cause}"
+    hint = f"a setting, the theme or an extension put it on {dead.page}"
+    return [Finding(Location(Path(app.confdir, "conf.py")), kind, message, hint)]
 
 
 def _places(app: Sphinx, docname: str, text: str) -> list[Location]:

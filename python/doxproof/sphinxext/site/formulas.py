@@ -26,7 +26,8 @@ def install(app: Sphinx) -> None:
 def _choose(app: Sphinx, config: Config) -> None:
     # Sphinx always loads MathJax, which comes from another host.
     others = set(app.registry.html_inline_math_renderers) - {"mathjax"}
-    if not (config.html_math_renderer or others or "sphinx.ext.mathjax" in config.extensions):
+    wants_mathjax = any("mathjax" in name for name in (*config.extensions, *config._raw_config))
+    if not (config.html_math_renderer or others or wants_mathjax):
         app.add_html_math_renderer("mathml", (_inline, None), (_block, None))
 
 

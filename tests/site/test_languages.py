@@ -74,6 +74,15 @@ def test_a_fault_in_both_languages_is_one_finding(translated):
     )
 
 
+def test_translation_has_the_current_copy_of_what_no_page_shows(translated):
+    translated.write("examples/a.c", '#include "a.h"\nint main(void) { return 0; }\n')
+    translated.append("docs/index.rst", "\n.. literalinclude:: ../examples/a.c")
+    for comment in ("/* first */", "/* second */"):
+        translated.write("examples/a.h", comment)
+        assert translated.sphinx_build().status == 0
+        assert comment in (translated.site / "de/_examples/source/examples/a.h.html").read_text()
+
+
 def test_unknown_language_is_a_setting_s_fault(project):
     project.configure(doxproof_translations={"../up": ""})
     assert project.build().findings == [("setting", "docs/conf.py", 2)]

@@ -42,6 +42,9 @@ class Extras:
         self._collector = collector_of(app)
         self._wanted = {e.path: e for given in app.events.emit(EVENT, state) for e in given}
         self._inputs = {path: digest(extra.inputs) for path, extra in self._wanted.items()}
+        # A folder is a site of its own, with its own copy of each other file.
+        everything = digest(sorted(self._inputs.items()))
+        self._inputs |= {path: everything for path in self._wanted if path.endswith("/")}
         self._owners = {file: path for path, (_, files) in site.extras.items() for file in files}
 
     def owns(self, file: str) -> bool:

@@ -29,7 +29,8 @@ SETTING = "doxproof_translations"
 ORIGINAL = "doxproof_translated_from"
 _HINT = "run sphinx-intl update, translate the entry, and remove its fuzzy mark"
 # Each text of a page that can be translated, with its file and line.
-_MESSAGES = PerDocument[tuple[str, str, int]]("messages")
+_Message = tuple[str, str, int]
+_MESSAGES = PerDocument[_Message]("messages")
 
 
 def install(app: Sphinx) -> None:
@@ -93,37 +94,29 @@ def _note_messages(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def _check(app: Sphinx) -> None:
-    pages: dict[str, dict[str, list[tuple[str, str, int]]]] = defaultdict(lambda: defaultdict(list))
-    for docname, message in _MESSAGES.items(app.env):
-        pages[docname_to_domain(docname, app.config.gettext_compact)][docname].append(message)
-    generated = (
-        {
-            docname_to_domain(name, app.config.gettext_compact)
-            for name in app.env.found_docs
-            if planned(app, name)
-        }
-        if app.config[SETTING]
-        else set()
-    )
-    for code in () if app.config[ORIGINAL] else app.config[SETTING]:
+    env, config = app.env, app.config
+    if config[ORIGINAL] or not config[SETTING]:
+        return
+    domains = {name: docname_to_domain(name, config.gettext_compact) for name in env.found_docs}
+    pages: dict[str, list[list[_Message]]] = defaultdict(list)
+    for docname, domain in sorted(domains.items()):
+        pages[domain].append(_MESSAGES.of(env, docname))
+    # The texts of Sphinx's own templates and of generated pages are not collected.
+    unchecked = {"sphinx", *(domain for name, domain in domains.items() if planned(app, name))}
+    for code in config[SETTING]:
         for domain, path in files(app, code):
-            if domain != "sphinx" and domain not in generated:
-                for finding in _outdated(code, path, pages.get(domain, {})):
-                    report(finding)
+            for finding in () if domain in unchecked else _outdated(code, path, pages[domain]):
+                report(finding)
 
 
-def _outdated(
-    code: str, path: Path, pages: dict[str, list[tuple[str, str, int]]]
-) -> Iterator[Finding]:
+def _outdated(code: str, path: Path, pages: list[list[_Message]]) -> Iterator[Finding]:
     """A page that is translated at all must be translated as it now stands."""
     entries = [entry for entry in _read(path) if entry.id and entry.string]
-    begun, done = (
-        {entry.id for entry in entries},
-        {entry.id for entry in entries if not entry.fuzzy},
-    )
+    begun = {entry.id for entry in entries}
+    done = {entry.id for entry in entries if not entry.fuzzy}
     lacking = [
         (text, Location(Path(file), line))
-        for messages in pages.values()
+        for messages in pages
         if any(text in begun for text, _, _ in messages)
         for text, file, line in messages
         if text not in done
@@ -132,7 +125,7 @@ def _outdated(
         yield Finding(
             where, "translation", f'no current translation into {code}: "{_start(text)}"', _HINT
         )
-    written = {text for messages in pages.values() for text, _, _ in messages}
+    written = {text for messages in pages for text, _, _ in messages}
     # An edited text leaves its old entry behind, which is the same fault.
     for entry in () if lacking else entries:
         if entry.id not in written:

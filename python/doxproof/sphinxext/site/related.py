@@ -79,15 +79,10 @@ def _used(app: Sphinx, usage: Usage) -> Iterator[tuple[str, str]]:
             # A namespace is used by every example, and so says nothing.
             if not target.is_namespace:
                 yield target.docname, target.anchor
-            if target.objtype in ("class", "union"):
-                inside = (by_name.get(f"{name}::{member}", ())[:1] for member in usage.members)
-                own = name.rpartition("::")[2]
-                yield from (
-                    (t.docname, t.anchor)
-                    for ts in inside
-                    for t in ts
-                    if not t.name.endswith(f"::{own}")
-                )
+            is_class = target.objtype in ("class", "union")
+            # The class's own name after "::" is no use of a constructor.
+            for member in usage.members - {name.rpartition("::")[2]} if is_class else ():
+                yield from ((t.docname, t.anchor) for t in by_name.get(f"{name}::{member}", ())[:1])
 
 
 def _add_lines(app: Sphinx, doctree: nodes.document, docname: str) -> None:

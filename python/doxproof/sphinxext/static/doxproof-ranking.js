@@ -30,7 +30,12 @@ class DoxproofRanking {
         // Many classes have a field that is named for what another class does.
         (type === "member" ? 160 : 0);
       const folded = parts.map(DoxproofRanking.folded);
-      const facts = { about: summary.toLowerCase(), domain, type: isConstructor ? "constructor" : type, overloads };
+      const facts = {
+        about: summary.toLowerCase(),
+        domain,
+        type: isConstructor ? "constructor" : type,
+        overloads,
+      };
       return { name, parts, folded, whole: folded.join(""), address, summary, weight, ...facts };
     });
   }
@@ -39,7 +44,7 @@ class DoxproofRanking {
   static parts(name) {
     const [, scope, operator] = name.match(/^(.*?)(\boperator\b.*)?$/s);
     let plain = scope;
-    for (let before; before !== plain; ) [before, plain] = [plain, plain.replace(/<[^<>]*>/g, "")];
+    for (let before; before !== plain;) [before, plain] = [plain, plain.replace(/<[^<>]*>/g, "")];
     const parts = plain.split(/::?|\./);
     return operator ? [...parts.slice(0, -1), operator] : parts;
   }
@@ -52,7 +57,9 @@ class DoxproofRanking {
   search(query) {
     const words = this.words(query);
     const [symbols, headings] = [this.named(query, words), this.titled(words)];
-    const pages = this.mentioning(words).filter(({ page }) => !headings.some((h) => h.page === page));
+    const pages = this.mentioning(words).filter(
+      ({ page }) => !headings.some((h) => h.page === page),
+    );
     // A phrase is a task more likely than a name, unless it spells one out.
     const isTask = /\S\s+\S/.test(query) && !symbols[0]?.isExact;
     const groups = isTask
@@ -63,8 +70,13 @@ class DoxproofRanking {
   }
 
   words(query) {
-    const all = query.toLowerCase().split(/[^\p{L}\p{N}_]+/u).filter(Boolean);
-    const telling = all.filter((word) => !this.stopwords.has(word) && !/^(how|do|i|can|what)$/.test(word));
+    const all = query
+      .toLowerCase()
+      .split(/[^\p{L}\p{N}_]+/u)
+      .filter(Boolean);
+    const telling = all.filter(
+      (word) => !this.stopwords.has(word) && !/^(how|do|i|can|what)$/.test(word),
+    );
     return telling.length ? telling : all;
   }
 
@@ -147,7 +159,10 @@ class DoxproofRanking {
         const page = this.pages[n];
         const { title: name, address, summary, isWritten } = page;
         const inSummary = words.filter((word) => summary.toLowerCase().includes(word)).length;
-        const rank = each.reduce((sum, scores) => sum + scores.get(n), 4 * isWritten + 3 * inSummary);
+        const rank = each.reduce(
+          (sum, scores) => sum + scores.get(n),
+          4 * isWritten + 3 * inSummary,
+        );
         return { page, name, address: address + highlight, summary, type: "page", rank };
       })
       .sort((a, b) => b.rank - a.rank);
@@ -162,7 +177,9 @@ class DoxproofRanking {
     this.terms.forEach(([table, terms], isBody) => {
       for (const term of terms) {
         const isWhole = term === stem || term === word;
-        const isPart = isInside ? term.includes(word) : isUnfinished && word.length > 1 && term.startsWith(word);
+        const isPart = isInside
+          ? term.includes(word)
+          : isUnfinished && word.length > 1 && term.startsWith(word);
         for (const n of isWhole || isPart ? [table[term]].flat() : []) {
           scores.set(n, Math.max(scores.get(n) ?? 0, (isBody ? 2 : 6) + (isWhole ? 2 : 0)));
         }

@@ -47,7 +47,11 @@
     const count = result.overloads > 1 ? `, ${result.overloads} overloads` : "";
     const kind = (LANGUAGES[result.domain] ?? "") + result.type + count;
     const name = result.domain ? "code" : "strong";
-    for (const [tag, text] of [[name, result.name], ["small", kind], ["span", result.summary]]) {
+    for (const [tag, text] of [
+      [name, result.name],
+      ["small", kind],
+      ["span", result.summary],
+    ]) {
       link.appendChild(document.createElement(tag)).textContent = text;
     }
     return link;
@@ -116,7 +120,10 @@
   window.addEventListener(
     "keydown",
     (event) => {
-      const isTyping = event.target.isContentEditable || event.target.matches?.("input, textarea, select");
+      const { target } = event;
+      const takesText = target.isContentEditable || target.matches?.("input, textarea, select");
+      // Our own field keeps the focus for a moment after the dialog has closed.
+      const isTyping = target === input ? dialog.open : takesText;
       const isCommand = event.ctrlKey || event.metaKey;
       if (isCommand ? event.key !== "k" : event.key !== "/" || isTyping) return;
       event.preventDefault();

@@ -61,3 +61,9 @@ def test_links_without_their_suffix_are_sound(project):
     project.configure(html_link_suffix="")
     project.append("docs/guide.rst", "\n`A route <index#/route>`_")
     assert project.build().findings == []
+
+
+def test_anchor_inside_code_counts(project):
+    project.write("docs/page.md", '# Page\n\n<pre id="inside">:ref:`x`</pre>\n')
+    project.append("docs/guide.rst", "\n`There <page.html#inside>`_")
+    assert project.build().findings == []

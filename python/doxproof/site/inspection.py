@@ -53,15 +53,14 @@ def scan(path: Path, *, has_directives: bool = True) -> Scan:
     root: Any = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
     if root is None:
         return Scan("", "", ())
+    anchors = [name for find in _NAMES for name in _strings(find, root)]
     asked = {address for find in _ADDRESSES for address in _strings(find, root)}
-    asked -= (
-        set(_strings(_REPORTED, root)) if 'class="problematic' in text or "myst" in text else set()
-    )
+    if 'class="problematic' in text or "xref myst" in text:
+        asked.difference_update(_strings(_REPORTED, root))
     local = sorted(a for a in map(str.strip, asked) if not _ELSEWHERE.match(a))
+    # Last, since it empties the code blocks.
     leaks = _leaks(root, has_directives) if any(sign in text for sign in _SIGNS) else ()
-    return Scan(
-        "\n".join(name for find in _NAMES for name in _strings(find, root)), "\n".join(local), leaks
-    )
+    return Scan("\n".join(anchors), "\n".join(local), leaks)
 
 
 def _strings(find: Any, root: Any) -> list[str]:

@@ -48,7 +48,7 @@ def test_search_puts_the_symbol_first_and_enter_goes_there(own_site, visit):
         "blockscan": "cub::BlockScan",
         "WarpScan::InclusiveSum(": "cub::WarpScan::InclusiveSum",
         "device radix sort": "cub::DeviceRadixSort",
-        "DeviceRaddixSort": "cub::DeviceRadixSort",
+        "DevicRadixSort": "cub::DeviceRadixSort",
         "exclusive_sum": "cuda.coop.exclusive_sum",
     }
     assert {query: search(page, query)[0] for query in expected} == expected

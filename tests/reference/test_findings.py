@@ -172,3 +172,19 @@ def test_python_function_with_an_example_that_ran_is_covered(project):
     project.append("docs/guide.rst", "\n.. autofunction:: lib.shown\n.. autofunction:: lib.bare")
     coverage = project.build().report["coverage"]
     assert [(measure["covered"], measure["total"]) for measure in coverage.values()] == [(1, 2)] * 3
+
+
+def test_include_in_an_annotated_docstring_counts_from_its_file(project):
+    project.write("src/use.py", "assert 1 + 1 == 2\n")
+    project.write("src/lib.py", '''
+        def area(size: int) -> int:
+            """Text.
+
+            .. literalinclude:: use.py
+            """
+    ''')  # fmt: skip
+    project.append("docs/conf.py", 'import sys\nsys.path.append("src")')
+    project.append("docs/guide.rst", "\n.. autofunction:: lib.area")
+    result = project.build()
+    assert (result.findings, result.statuses) == ([], {"src/use.py": "host"})
+    assert "Warning" not in result.output

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ def install(app: Sphinx) -> None:
         stops,
     )
 
+    # The last release for Python 3.11 would print this once for each annotation.
+    warnings.filterwarnings("ignore", ".*set_application", module="sphinx_autodoc_typehints")
     stops.install(app)
     findings.install(app)
     for extension in _EXTENSIONS:

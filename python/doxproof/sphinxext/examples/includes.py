@@ -63,6 +63,8 @@ class Include(LiteralInclude):
     }
 
     def run(self) -> list[nodes.Node]:
+        if _is_trial(self):
+            return []
         at = _place(self)
         written, _, overflow = self.arguments[0].partition("\n")
         if overflow:
@@ -124,6 +126,8 @@ class Output(SphinxDirective):
     final_argument_whitespace = True
 
     def run(self) -> list[nodes.Node]:
+        if _is_trial(self):
+            return []
         at, written = _place(self), self.arguments[0]
         try:
             path = _existing(_find(self.env, written, at), written)
@@ -133,6 +137,11 @@ class Output(SphinxDirective):
             report(Finding(at, "snippet", *mistake.args))
             return []
         return [label_for(self.env, Snippet(path, (), at, is_output=True))]
+
+
+def _is_trial(directive: SphinxDirective) -> bool:
+    """Up to 3.6, sphinx-autodoc-typehints first parses a docstring into a document with no name."""
+    return not directive.state.document.get("source")
 
 
 def _place(directive: SphinxDirective) -> Location:

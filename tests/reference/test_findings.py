@@ -188,3 +188,16 @@ def test_include_in_an_annotated_docstring_counts_from_its_file(project):
     result = project.build()
     assert (result.findings, result.statuses) == ([], {"src/use.py": "host"})
     assert "Warning" not in result.output
+
+
+def test_erratum_is_known_until_the_comment_is_mended(project):
+    entry = KNOWN.replace("reference", "erratum")
+    project.write(
+        "docs/known-findings.toml", entry.replace("undefined label 'nowhere'", "a sum ... of b")
+    )
+    comments = "/// Gives a sum of a.\nvoid f();\n/// Gives a\n/// {} of b.\nvoid g();"
+    project.header("demo.cuh", comments.format("sum"))
+    result = project.build()
+    assert (result.status, [known["line"] for known in result.report["known"]]) == (0, [3])
+    project.header("demo.cuh", comments.format("maximum").replace("a sum", "the sum"))
+    assert project.build().findings == [("known-findings", "docs/known-findings.toml", 3)]

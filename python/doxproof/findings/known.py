@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from doxproof.findings import errata
 from doxproof.findings.model import Finding, Location, StopBuild, UsageError
 
 FORMAT_VERSION = 1
@@ -55,6 +56,14 @@ class KnownFindings:
                 excused.add(finding)
                 return True
         return False
+
+    def errata(self, files: Iterable[str]) -> Iterator[Finding]:
+        """Look in the site's files for the words that entries call untrue."""
+        entries = [entry for entry in self._excused if entry.kind == errata.KIND]
+        for file in sorted(map(Path, set(files))) if entries else ():
+            for entry in entries:
+                if entry.names(Location(file)):
+                    yield from errata.occurrences(file, entry.message)
 
     def outdated(self) -> Iterator[Finding]:
         """Report the entries that occurred less often than they say."""

@@ -140,6 +140,9 @@ class Collector(logging.Filter):
         stored = [found for (name, _), found in self.stored.items() if name in self.replayed]
         for finding in sorted(set().union(*stored) - self._seen):
             report(finding)
+        read = (str(file) for files in self._app.env.dependencies.values() for file in files)
+        for finding in self._known.errata(read) if self._known else ():
+            report(finding)
         self._excuse_in_file_order()
         if self._known and self.complete:
             for finding in self._known.outdated():

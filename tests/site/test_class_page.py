@@ -106,6 +106,16 @@ def test_source_is_published_only_as_far_as_the_settings_allow(project):
     assert [kind for kind, *_ in project.build().findings] == ["setting"]
 
 
+def test_a_breathe_site_publishes_no_python_source(project):
+    project.write("demo.py", 'def total():\n    """Add up."""\n')
+    project.append("docs/conf.py", f"import sys; sys.path.insert(0, {str(project.root)!r})")
+    project.append("docs/guide.rst", "\n.. autofunction:: demo.total")
+    project.configure(breathe_projects={"demo": "xml"})
+    assert project.build().findings == []
+    assert "Add up." in project.page("guide.html").get_text()
+    assert not (project.site / "_python").exists()
+
+
 def test_one_declaration_links_python_and_cpp_both_ways(scan):
     module = 'def total(items):\n    """Add up.\n\n    Calls :calls:`{}`.\n    """\n'
     scan.write("demo.py", module.format("demo::Scan"))

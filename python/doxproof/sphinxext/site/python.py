@@ -41,7 +41,13 @@ def _add_badges(app: Sphinx, domain: str, _: str, content: addnodes.desc_content
     project = Project.around(docs, otherwise=docs.parent)
     is_linked = not _OTHER_LINKS.isdisjoint(app.extensions)
     if docstring and not is_linked and project.owns(path := docstring[0].path):
-        source = sources.Source("_python", project.name(path), str(path))
+        # Adding doxproof to a Breathe site must publish no source that was not public before.
+        config = app.config
+        from_breathe = (
+            config.breathe_projects or config.breathe_projects_source or config.exhale_args
+        )
+        listed = bool(config.doxproof_doxyfiles) or not from_breathe
+        source = sources.Source("_python", project.name(path), str(path), may_be_listed=listed)
         line = _definition(docstring[0], signature["ids"][0].rpartition(".")[2])
         sources.link(app.env, node, source, line)
 

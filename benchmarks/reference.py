@@ -97,7 +97,7 @@ def three_builds(work: Path, build: Callable[[Path], Cost]) -> list[Cost]:
     """Build cold, with nothing changed, and after one comment is edited."""
     shutil.copytree(CCCL / "cub", work / "cub")
     costs = [build(work), build(work)]
-    header = work / "cub/block/block_reduce.cuh"
+    header = work / "cub/block/block_scan.cuh"
     header.write_text(header.read_text().replace("//! @rst\n", f"//! @rst\n//! {EDIT}\n//!\n", 4))
     costs.append(build(work))
     if not any(EDIT in page.read_text() for page in (work / "site").rglob("*.html")):

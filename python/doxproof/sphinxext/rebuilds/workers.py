@@ -16,7 +16,7 @@ from doxproof.sphinxext.stops import Stopped
 Result = TypeVar("Result")
 # Below this, forking and merging cost more than they save.
 _FEWEST_A_WORKER = 4
-_YOUNG_OBJECTS = 200_000
+_YOUNG_OBJECTS = 20_000
 _ROUNDS = 10
 
 

@@ -14,6 +14,7 @@ FAULTS = {
     "picture": ("image", 2, "/// @rst\n/// .. image:: none.png\n/// @endrst"),
     "command in rst": ("markup", 3, "/// @rst\n/// Text.\n/// @note Mind.\n/// @endrst"),
     "unclosed rst": ("comment", 2, "/// Text.\n/// @rst\n/// More.\n///\n/// @param a One."),
+    "unclosed address": ("comment", 2, '/// Text.\n/// See <a href="https://example.org>this</a>.'),
     "stray backtick": ("comment", 2, "/// Text.\n/// In `a to\n/// the `end`."),
 }  # fmt: skip
 

@@ -22,6 +22,7 @@ _COMMENT = re.compile(
 )
 _GOES_ON = re.compile(r"\s*\n([ \t]*)(?=//[/!])")
 _BLOCK_COMMAND = re.compile(r"\r?\n[ \t]*(?://[/!]|\*)?[ \t]*[@\\](?:t?param|returns?)\b")
+_OPEN_LINK = re.compile(r'(?<![`\\])<a href="https?://[^"<>\s]+>')
 _LITERAL = r"[@\\](code|verbatim|dot|\w+only)\b.*?[@\\]end\1|~~~.*?~~~|[@\\]f[$\[{].*?[@\\]f[$\]}]"
 # A span of code, an escaped backtick, an old-style `quotation', or a backtick that is left over.
 _BACKTICKS = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|\\`|`[^`\n]*'|(`+)", re.S)
@@ -92,6 +93,10 @@ class Mender:
                     prose.append((start, mark.start()))
                 opened, start = (opened or mark) if mark[1] else None, mark.end()
             prose += [(start, end)] if opened is None else []
+            for link in (m for span in prose for m in _OPEN_LINK.finditer(text, *span)):
+                yield _Edit(
+                    link.end() - 1, 0, '"', "the address of this link lacks its closing quote"
+                )
             if self._markdown and "`" in comment[0]:
                 yield from self._stray_backtick(text, prose)
             if opened and comment[0][1] == "/" and (gap := _GOES_ON.match(text, end)):

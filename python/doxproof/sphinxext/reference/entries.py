@@ -15,7 +15,7 @@ from doxproof.digests import digest
 from doxproof.findings import Location
 from doxproof.pages.reference import Reference
 from doxproof.sphinxext import coverage
-from doxproof.sphinxext.reference import badges, blocks, code, domains, members, sources  # noqa: F401 - some add handlers
+from doxproof.sphinxext.reference import badges, blocks, code, domains, inlines, members, sources  # noqa: F401 - some add handlers
 from doxproof.sphinxext.reference.briefs import brief_of
 from doxproof.sphinxext.reference.comments import Comment, Nodes
 from doxproof.sphinxext.reference.signatures import Typesetter

@@ -72,19 +72,14 @@ def _spans(lines: Iterable[Location]) -> tuple[tuple[str, int, int], ...]:
 
 
 def _note_python(app: Sphinx, domain: str, objtype: str, content: addnodes.desc_content) -> None:
-    signature = content.parent.children[0] if domain == "py" else None
-    if not isinstance(signature, addnodes.desc_signature) or not signature["ids"]:
+    if (signature := origins.signature_of(domain, content)) is None:
         return
     described = _described(content)
     written = [parameter.astext() for parameter in signature.findall(addnodes.desc_parameter)]
     names = [match[1] for text in written if (match := re.match(r"\**(\w+)", text))]
     not_text = addnodes.desc | addnodes.index | nodes.field_list
     documented = bool(described) or any(not isinstance(n, not_text) for n in content.children)
-    # autodoc gives the signature no source; the docstring's own nodes have it.
-    own = [
-        node for node in content.children if not isinstance(node, addnodes.desc | addnodes.index)
-    ]
-    lines = next(filter(None, (origins.docstring_lines(app.env, n.source) for n in own)), [])
+    lines = origins.docstring_lines(app.env, content)
     at = lines[0] if lines else origins.locate(app.env, signature.source, signature.line)
     parameters = tuple((name, name in described) for name in names)
     comment = _spans(lines) if objtype in _CALLED else None

@@ -11,6 +11,8 @@ import tokenize
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sphinx import addnodes
+
 from doxproof import paths
 from doxproof.findings import Location
 
@@ -39,13 +41,20 @@ def locate(env: BuildEnvironment, source: str | None, line: int | None) -> Locat
     return Location(Path(path).resolve(), line or 1)
 
 
-def docstring_lines(env: BuildEnvironment, source: str | None) -> list[Location]:
-    """Return the lines of the docstring that docutils' ``source`` stands for, if it is one."""
-    path, lines = _table(env).get((source or "").partition(_DOCSTRING)[2], ("", []))
-    return [
-        Location(Path(path).resolve(), line)
-        for line in sorted({*lines[:1], *lines[-1:], max(lines, default=0)} - {0})
-    ]
+def signature_of(domain: str, content: addnodes.desc_content) -> addnodes.desc_signature | None:
+    """Return the signature of a Python object that can be linked to."""
+    first = content.parent.children[0] if domain == "py" else None
+    return first if isinstance(first, addnodes.desc_signature) and first["ids"] else None
+
+
+def docstring_lines(env: BuildEnvironment, content: addnodes.desc_content) -> list[Location]:
+    """Return the outer lines of the docstring that an object's content came from, if any."""
+    # autodoc gives the signature no source; the docstring's own nodes have it.
+    own = (n for n in content.children if not isinstance(n, addnodes.desc | addnodes.index))
+    known = (_table(env).get((node.source or "").partition(_DOCSTRING)[2]) for node in own)
+    path, lines = next(filter(None, known), ("", []))
+    outer = {*lines[:1], *lines[-1:], max(lines, default=0)} - {0}
+    return [Location(Path(path).resolve(), line) for line in sorted(outer)]
 
 
 def resolve(env: BuildEnvironment, written: str, at: Location) -> Path | paths.Upstream:

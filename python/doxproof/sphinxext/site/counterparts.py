@@ -13,9 +13,9 @@ from sphinx.roles import XRefRole
 from doxproof.findings import Finding
 from doxproof.sphinxext import origins
 from doxproof.sphinxext.findings import report
+from doxproof.sphinxext.origins import signature_of
 from doxproof.sphinxext.reference.links import targets_of
 from doxproof.sphinxext.reference.targets import Target
-from doxproof.sphinxext.site.python import signature_of
 from doxproof.sphinxext.store import PerDocument
 
 if TYPE_CHECKING:

@@ -23,20 +23,11 @@ def install(app: Sphinx) -> None:
     app.connect("object-description-transform", _add_badges, priority=950)
 
 
-def signature_of(domain: str, content: addnodes.desc_content) -> addnodes.desc_signature | None:
-    """Return the signature of a Python object that can be linked to."""
-    first = content.parent.children[0]
-    if domain == "py" and isinstance(first, addnodes.desc_signature) and first["ids"]:
-        return first
-    return None
-
-
 def _add_badges(app: Sphinx, domain: str, _: str, content: addnodes.desc_content) -> None:
-    if (signature := signature_of(domain, content)) is None:
+    if (signature := origins.signature_of(domain, content)) is None:
         return
     node = badges.add(signature, content)
-    own = (n for n in content.children if not isinstance(n, addnodes.desc | addnodes.index))
-    docstring = next(filter(None, (origins.docstring_lines(app.env, n.source) for n in own)), None)
+    docstring = origins.docstring_lines(app.env, content)
     docs = Path(app.confdir).resolve()
     project = Project.around(docs, otherwise=docs.parent)
     is_linked = not _OTHER_LINKS.isdisjoint(app.extensions)

@@ -202,3 +202,15 @@ def test_erratum_is_known_until_the_comment_is_mended(project):
     assert (result.status, [known["line"] for known in result.report["known"]]) == (0, [3])
     project.header("demo.cuh", comments.format("maximum").replace("a sum", "the sum"))
     assert project.build().findings == [("known-findings", "docs/known-findings.toml", 3)]
+
+
+def test_docstring_lines_follow_an_edit_whichever_process_reads_them(project):
+    project.append("docs/conf.py", 'import sys\nsys.path.append("src")')
+    names = [f"f{number}" for number in range(12)]
+    for name in names:
+        project.write(f"docs/{name}.rst", f"Page\n====\n\n.. autofunction:: lib.{name}\n")
+    code = "".join(f'def {name}():\n    """See :func:`nowhere`."""\n' for name in names)
+    for padding in (0, 100):
+        project.write("src/lib.py", "# padding\n" * padding + code)
+        lines = [line for _, _, line in project.build().findings]
+        assert lines == [padding + 2 * number + 2 for number in range(12)]

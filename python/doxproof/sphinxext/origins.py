@@ -8,6 +8,7 @@ import functools
 import inspect
 import sys
 import tokenize
+from collections.abc import Container
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +28,7 @@ def install(app: Sphinx) -> None:
     app.add_config_value("doxproof_path_map", {}, "env", dict)
     # Last, to see the lines as napoleon and the type hints leave them.
     app.connect("autodoc-process-docstring", _note_docstring, priority=999)
-    app.connect("env-merge-info", lambda _, env, __, other: _table(env).update(_table(other)))
+    app.connect("env-merge-info", _merge)
 
 
 def locate(env: BuildEnvironment, source: str | None, line: int | None) -> Location:
@@ -36,7 +37,7 @@ def locate(env: BuildEnvironment, source: str | None, line: int | None) -> Locat
         return Location(Path(env.doc2path(env.docname or env.config.root_doc)), line or 1)
     path, marker, name = str(source).partition(_DOCSTRING)
     if marker and (known := _table(env).get(name)):
-        path, lines = known
+        path, lines, _ = known
         line = lines[min(line or 1, len(lines)) - 1]
     return Location(Path(path).resolve(), line or 1)
 
@@ -52,7 +53,7 @@ def docstring_lines(env: BuildEnvironment, content: addnodes.desc_content) -> li
     # autodoc gives the signature no source; the docstring's own nodes have it.
     own = (n for n in content.children if not isinstance(n, addnodes.desc | addnodes.index))
     known = (_table(env).get((node.source or "").partition(_DOCSTRING)[2]) for node in own)
-    path, lines = next(filter(None, known), ("", []))
+    path, lines, _ = next(filter(None, known), ("", [], ""))
     outer = {*lines[:1], *lines[-1:], max(lines, default=0)} - {0}
     return [Location(Path(path).resolve(), line) for line in sorted(outer)]
 
@@ -63,10 +64,15 @@ def resolve(env: BuildEnvironment, written: str, at: Location) -> Path | paths.U
     return paths.resolve(written, at.path, config.doxproof_path_map, confdir, Path(env.srcdir))
 
 
-def _table(env: BuildEnvironment) -> dict[str, tuple[str, list[int]]]:
-    """For each docstring: its file, and the file's line for each line that autodoc parses."""
-    table: dict[str, tuple[str, list[int]]] = vars(env).setdefault("doxproof_docstrings", {})
+def _table(env: BuildEnvironment) -> dict[str, tuple[str, list[int], str]]:
+    """For each docstring: its file, the file's line for each parsed line, and who read it."""
+    table: dict[str, tuple[str, list[int], str]] = vars(env).setdefault("doxproof_docstrings", {})
     return table
+
+
+def _merge(_: Sphinx, env: BuildEnvironment, docnames: Container[str], other: Any) -> None:
+    # A worker also holds the last build's entries, which must not replace what was read since.
+    _table(env).update({name: row for name, row in _table(other).items() if row[2] in docnames})
 
 
 def _note_docstring(app: Sphinx, _: str, name: str, obj: Any, __: Any, lines: list[str]) -> None:
@@ -87,7 +93,7 @@ def _note_docstring(app: Sphinx, _: str, name: str, obj: Any, __: Any, lines: li
     source, spans = _docstring_spans(file, Path(file).stat().st_mtime_ns)
     # An inherited or assigned docstring has no span of its own, so the whole file is searched.
     span = spans.get(qualname, range(len(source)))
-    _table(app.env)[reported] = (file, _align(lines, source, span))
+    _table(app.env)[reported] = (file, _align(lines, source, span), app.env.docname)
 
 
 @functools.lru_cache(maxsize=64)

@@ -1,30 +1,49 @@
-"""Every case runs on a GPU. Without one, a spread of them is simulated and is compiled."""
+"""Every case runs on a GPU in every language. Without one, a spread is simulated and compiled."""
 
 import json
 import os
 import re
 import subprocess
 import sys
+from contextlib import nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from coop_cases import CASES
-from coop_cases.harness import launch_on_stream
-from offline import linked_ptx
+from coop_cases import DRIVERS, load
 
 # Set to 1 to simulate and compile every case, which takes several minutes.
 EVERY = os.environ.get("CUDA_COOP_TEST_EVERY")
 SIMULATE_EVERY, COMPILE_EVERY = int(EVERY or 3), int(EVERY or 11)
 
 
-def each(cases):
-    return pytest.mark.parametrize("case", [pytest.param(case, id=case.name) for case in cases])
+def each(chosen=lambda case: True, drivers=DRIVERS):
+    parameters = []
+    for driver in drivers:
+        if find_spec(DRIVERS[driver]) and find_spec(f"coop_cases.dsls.{driver}"):
+            dsl, cases = load(driver)
+            parameters += [
+                pytest.param(dsl, c, id=f"{driver}-{c.name}") for c in cases if chosen(c)
+            ]
+        else:
+            missing = pytest.mark.skip(reason=f"needs {DRIVERS[driver]}")
+            parameters.append(pytest.param(None, None, id=driver, marks=missing))
+    return pytest.mark.parametrize(("dsl", "case"), parameters)
+
+
+def refusal(dsl, case):
+    """Return what expects the error that the support table promises, if it promises one."""
+    for feature in case.needs:
+        if reason := dsl.LANGUAGE.lacks.get(feature):
+            return pytest.raises(NotImplementedError, match=rf"\.py:\d+: .*{re.escape(reason)}")
+    return None
 
 
 @pytest.mark.gpu
-@each(CASES)
-def test_matches_numpy_on_the_gpu(case):
-    case.run(launch_on_stream)
+@each()
+def test_matches_numpy_on_the_gpu(dsl, case):
+    with refusal(dsl, case) or nullcontext():
+        case.run(dsl.launch)
 
 
 @pytest.fixture(scope="module")
@@ -40,8 +59,8 @@ def simulated():
 
 
 @pytest.mark.slow
-@each(case for case in CASES if case.simulated and case.index % SIMULATE_EVERY == 0)
-def test_matches_numpy_in_the_simulator(case, simulated):
+@each(lambda case: case.simulated and case.index % SIMULATE_EVERY == 0, ["numba_cuda"])
+def test_matches_numpy_in_the_simulator(dsl, case, simulated):
     assert simulated[case.name] == "passed"
 
 
@@ -49,15 +68,11 @@ class LinkedError(Exception):
     """Ends a case, which has no results to check."""
 
 
-@each(case for case in CASES if case.index % COMPILE_EVERY == 0)
-def test_links_with_every_primitive_inlined(case, launches):
-    def link(kernel, block, *args, shared=0):
-        kernel[2, block, 0, shared](*args)
+@each(lambda case: case.index % COMPILE_EVERY == 0)
+def test_links_with_every_primitive_inlined(dsl, case):
+    def link(*args, **options):
+        assert not re.search(r"(?i)\bcall\b[^;]*cuda_coop", dsl.link(*args, **options))
         raise LinkedError
 
-    with pytest.raises(LinkedError):
+    with refusal(dsl, case) or pytest.raises(LinkedError):
         case.run(link)
-    # A debug build is linked without optimisation.
-    assert launches[0].kernel.debug or not re.search(
-        r"\bcall\b[^;]*cuda_coop", linked_ptx(launches[0])
-    )

@@ -4,14 +4,14 @@ import json
 import sys
 import traceback
 
-from coop_cases import CASES
-from coop_cases.harness import launch_on_stream
+from coop_cases import load
 
+dsl, cases = load("numba_cuda")
 outcomes = {}
-for case in CASES:
+for case in cases:
     if case.index % int(sys.argv[1]) == 0 and case.simulated:
         try:
-            case.run(launch_on_stream)
+            case.run(dsl.launch)
             outcomes[case.name] = "passed"
         except Exception:
             outcomes[case.name] = traceback.format_exc()

@@ -1,19 +1,12 @@
 import numpy as np
+from coop_cases.shapes import BLOCKS, GROUPS, NUMBERS, WHOLE_WARPS
 from cuda import coop
-from numba import cuda
+from cuda.coop._core.support import Feature
 from numpy.testing import assert_array_equal
 
-from coop_cases.harness import (
-    BLOCKS,
-    GROUPS,
-    NUMBERS,
-    WHOLE_WARPS,
-    cases,
-    give,
-    take,
-    tile_of,
-    valid_reader,
-)
+from . import dsl
+from .registry import cases
+from .tiles import give, group_of, take, tile_of, valid_reader
 
 ALGORITHMS = ["direct", "striped", "vectorize", "transpose"]
 BLOCK_ONLY = ["warp_transpose", "warp_transpose_timesliced"]
@@ -23,9 +16,9 @@ TRANSFERS = {"dtype": NUMBERS, "partial": [False, True]}
 @cases(6, shape=WHOLE_WARPS, algorithm=BLOCK_ONLY, dtype=["i4", "f8", "u1"], partial=[False, True])
 @cases(20, shape=GROUPS, algorithm=ALGORITHMS, **TRANSFERS)
 def load(launch, n, shape, algorithm, dtype, partial):
-    this, valid_of, default = shape.group, valid_reader(partial), 7 if partial else None
+    this, valid_of, default = group_of(shape), valid_reader(partial), 7 if partial else None
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, valid, items_per_thread):
         group = this()
         items = coop.ThreadData(items_per_thread)
@@ -53,9 +46,9 @@ def load(launch, n, shape, algorithm, dtype, partial):
 @cases(6, shape=WHOLE_WARPS, algorithm=BLOCK_ONLY, dtype=["i4", "f8", "u1"], partial=[False, True])
 @cases(20, shape=GROUPS, algorithm=ALGORITHMS, **TRANSFERS)
 def store(launch, n, shape, algorithm, dtype, partial):
-    this, valid_of = shape.group, valid_reader(partial)
+    this, valid_of = group_of(shape), valid_reader(partial)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, kept, valid, items_per_thread):
         group = this()
         items = take(group, source, items_per_thread)
@@ -77,11 +70,11 @@ def store(launch, n, shape, algorithm, dtype, partial):
     assert_array_equal(kept, rows)
 
 
-@cases(4, shape=GROUPS[:2], algorithm=ALGORITHMS)
+@cases(4, needs=[Feature.STRIDES], shape=GROUPS[:2], algorithm=ALGORITHMS)
 def strided_and_converted(launch, n, shape, algorithm):
-    this = shape.group
+    this = group_of(shape)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, items_per_thread):
         group = this()
         items = coop.ThreadData(items_per_thread, np.float32)
@@ -96,9 +89,9 @@ def strided_and_converted(launch, n, shape, algorithm):
 
 @cases(2, shape=GROUPS[:2])
 def valid_items_is_clamped(launch, n, shape):
-    this = shape.group
+    this = group_of(shape)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, valid, items_per_thread):
         group = this()
         tile = tile_of(group)
@@ -119,12 +112,10 @@ BLOCK_EXCHANGES = ["warp_striped_to_blocked", "blocked_to_warp_striped", "scatte
 @cases(12, shape=WHOLE_WARPS, mode=BLOCK_EXCHANGES + EXCHANGES, dtype=NUMBERS, sliced=[False, True])
 @cases(12, shape=GROUPS, mode=EXCHANGES, dtype=NUMBERS, sliced=[False])
 def exchange(launch, n, shape, mode, dtype, sliced):
-    this, (before, after) = shape.group, mode.split("_to_")
-    ranks_of = (
-        take if before == "scatter" else cuda.jit(lambda group, rows, count: None, device=True)
-    )
+    this, (before, after) = group_of(shape), mode.split("_to_")
+    ranks_of = take if before == "scatter" else dsl.device(lambda group, rows, count: None)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, ranks, result, items_per_thread):
         group = this()
         items, where = (
@@ -148,7 +139,7 @@ def exchange(launch, n, shape, mode, dtype, sliced):
 
 @cases(10, shape=BLOCKS, mode=["up", "down"], dtype=NUMBERS)
 def shuffle_items(launch, n, shape, mode, dtype):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, items_per_thread):
         block = coop.this_block()
         give(block, result, coop.shuffle(block, take(block, source, items_per_thread), mode=mode))
@@ -162,11 +153,11 @@ def shuffle_items(launch, n, shape, mode, dtype):
 
 @cases(6, shape=BLOCKS, mode=["offset", "rotate"], distance=[3, -5, 200])
 def shuffle_values(launch, n, shape, mode, distance):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, distance):
         block = coop.this_block()
-        own = source[cuda.blockIdx.x, block.rank()]
-        result[cuda.blockIdx.x, block.rank()] = coop.shuffle(
+        own = source[dsl.block_index(), block.rank()]
+        result[dsl.block_index(), block.rank()] = coop.shuffle(
             block, own, mode=mode, distance=distance
         )
 

@@ -3,33 +3,29 @@
 from typing import NamedTuple
 
 import numpy as np
+from coop_cases.shapes import WHOLE_WARPS, Shape
 from cuda import coop
-from numba import cuda
+from cuda.coop._core.support import NUMBA_CUDA, NUMBA_MLIR, Feature
 from numpy.testing import assert_array_equal
 
-from coop_cases.harness import (
-    WHOLE_WARPS,
-    Shape,
-    cases,
-    give,
-    take,
-)
+from . import dsl
+from .registry import cases
+from .tiles import give, take
 
 BLOCK = Shape((64,))
+NUMBAS = [NUMBA_CUDA, NUMBA_MLIR]
 
 
 @cases(3, shape=WHOLE_WARPS)
 def ranks_and_counts(launch, n, shape):
-    @cuda.jit(device=True)
+    @dsl.device
     def note(group, row):
         row[0], row[1] = group.rank(), group.count()
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(result, width):
-        inside = cuda.threadIdx.x + cuda.blockDim.x * (
-            cuda.threadIdx.y + cuda.blockDim.y * cuda.threadIdx.z
-        )
-        own = result[cuda.blockIdx.x, inside]
+        inside = dsl.thread_index()
+        own = result[dsl.block_index(), inside]
         note(coop.this_thread(), own[0])
         note(coop.this_warp().group_by(width), own[1])
         note(coop.this_warp(), own[2])
@@ -48,12 +44,10 @@ def half_warp():
     return coop.this_warp().group_by(16)
 
 
-@cases(1, simulated=False, this=[coop.this_grid])
-@cases(
-    4, this=[coop.this_block, coop.this_warp, coop.this_cluster, cuda.jit(half_warp, device=True)]
-)
+@cases(1, simulated=False, needs=[Feature.GRID_SYNC], this=[coop.this_grid])
+@cases(4, this=[coop.this_block, coop.this_warp, coop.this_cluster, dsl.device(half_warp)])
 def sync_makes_writes_visible(launch, n, this):
-    @cuda.jit
+    @dsl.kernel
     def kernel(mail, result, counts):
         group, own = this(), coop.this_grid().rank()
         mail[own] = own
@@ -66,12 +60,12 @@ def sync_makes_writes_visible(launch, n, this):
     assert_array_equal(result, np.arange(len(mail)).reshape(-1, counts[0])[:, ::-1].ravel())
 
 
-@cuda.jit(device=True)
+@dsl.device
 def fill(items, source):
-    coop.load(coop.this_block(), source[cuda.blockIdx.x], items)
+    coop.load(coop.this_block(), source[dsl.block_index()], items)
 
 
-@cuda.jit(device=True)
+@dsl.device
 def scanned(source, items_per_thread, mode="inclusive"):
     items = coop.ThreadData(items_per_thread)
     fill(items, source)
@@ -80,7 +74,7 @@ def scanned(source, items_per_thread, mode="inclusive"):
 
 @cases(1)
 def helpers_serve_any_block(launch, n):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, items_per_thread):
         give(coop.this_block(), result, scanned(source, items_per_thread))
 
@@ -99,14 +93,14 @@ def helpers_serve_any_block(launch, n):
 
 @cases(1)
 def assignments_keep_their_width(launch, n):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, items_per_thread):
         block = coop.this_block()
         items = coop.ThreadData(items_per_thread)
         for i in range(items_per_thread):
             index = block.rank() * items_per_thread + i
             items[i] = 0
-            items[i] = source[cuda.blockIdx.x, index] if index < 50 else 1
+            items[i] = source[dsl.block_index(), index] if index < 50 else 1
         twin = coop.ThreadData(items.items_per_thread, items.dtype)
         for i in range(len(twin)):
             twin[i] = np.int64(items[i])
@@ -121,7 +115,7 @@ def assignments_keep_their_width(launch, n):
 
 @cases(1)
 def results_outlive_their_turn_of_a_loop(launch, n):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, turns, items_per_thread):
         block = coop.this_block()
         current = previous = take(block, source, items_per_thread)
@@ -138,7 +132,7 @@ def results_outlive_their_turn_of_a_loop(launch, n):
 
 @cases(2, turns=[2, 3])
 def payloads_swap_and_alias(launch, n, turns):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, turns, items_per_thread):
         block = coop.this_block()
         front, back = take(block, source, items_per_thread), take(block, source, items_per_thread)
@@ -159,16 +153,16 @@ def payloads_swap_and_alias(launch, n, turns):
 
 @cases(1)
 def operands_may_start_as_literals(launch, n):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, turns):
         block = coop.this_block()
         valid, own = 0, 0
         for _ in range(turns):
             valid += 5
-            own += source[cuda.blockIdx.x, block.rank()] / 2
+            own += source[dsl.block_index(), block.rank()] / 2
         total = coop.sum(block, own, valid_items=valid)
         if block.rank() == 0:
-            result[cuda.blockIdx.x] = total
+            result[dsl.block_index()] = total
 
     rows, result = BLOCK.data("f8", 1), np.zeros(2)
     launch(kernel, BLOCK.block, rows, result, n)
@@ -180,9 +174,9 @@ class Best(NamedTuple):
     position: int
 
 
-@cases(1)
+@cases(1, needs=[Feature.TUPLES])
 def named_tuples_are_items(launch, n):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, items_per_thread):
         block = coop.this_block()
         scores, entries = take(block, source, items_per_thread), coop.ThreadData(items_per_thread)
@@ -190,7 +184,7 @@ def named_tuples_are_items(launch, n):
             entries[i] = Best(scores[i], np.int32(block.rank() * items_per_thread + i))
         ordered = coop.merge_sort_keys(block, entries, compare_op=lambda a, b: a.score < b.score)
         for i in range(items_per_thread):
-            result[cuda.blockIdx.x, block.rank() * items_per_thread + i] = ordered[i].position
+            result[dsl.block_index(), block.rank() * items_per_thread + i] = ordered[i].position
 
     rows = BLOCK.data("f4", n)
     result = np.zeros(rows.shape, np.int32)
@@ -200,7 +194,7 @@ def named_tuples_are_items(launch, n):
 
 @cases(4, sharing=["shared", "exclusive"], auto_sync=[True, False], size=[None, 60_000])
 def groups_of_several_sizes_share_scratch(launch, n, sharing, auto_sync, size):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, turns, items_per_thread):
         block, warp = coop.this_block(), coop.this_warp()
         scratch = coop.TempStorage(size, alignment=64, auto_sync=auto_sync, sharing=sharing)
@@ -228,7 +222,7 @@ def groups_of_several_sizes_share_scratch(launch, n, sharing, auto_sync, size):
 
 @cases(1)
 def one_warp_may_work_alone(launch, n):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, items_per_thread):
         block = coop.this_block()
         items = coop.inclusive_sum(block, take(block, source, items_per_thread))
@@ -246,9 +240,9 @@ def one_warp_may_work_alone(launch, n):
 
 @cases(3, simulated=False, shape=[Shape((1024,)), Shape((32, 32)), Shape((16, 8, 8))])
 def large_scans_launch(launch, n, shape):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, items_per_thread):
-        coop.store(coop.this_block(), result[cuda.blockIdx.x], scanned(source, items_per_thread))
+        coop.store(coop.this_block(), result[dsl.block_index()], scanned(source, items_per_thread))
 
     rows = shape.data("f8", 8 * n)
     result = np.zeros_like(rows)
@@ -256,12 +250,15 @@ def large_scans_launch(launch, n, shape):
     assert_array_equal(result, rows.cumsum(axis=1))
 
 
-@cases(2, simulated=False, own_static=[1, 5000])
+@cases(2, simulated=False, only=NUMBAS, own_static=[1, 5000])
 def scratch_leaves_own_shared_memory_alone(launch, n, own_static):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, sums, items_per_thread):
         block = coop.this_block()
-        static, dynamic = cuda.shared.array(own_static, np.float64), cuda.shared.array(0, np.int8)
+        static, dynamic = (
+            dsl.cuda.shared.array(own_static, np.float64),
+            dsl.cuda.shared.array(0, np.int8),
+        )
         for i in range(block.rank(), len(dynamic), block.count()):
             dynamic[i] = 1
         for i in range(block.rank(), len(static), block.count()):
@@ -271,9 +268,9 @@ def scratch_leaves_own_shared_memory_alone(launch, n, own_static):
         block.sync()
         if block.rank() == 0:
             for i in range(len(dynamic)):
-                sums[cuda.blockIdx.x] += dynamic[i]
+                sums[dsl.block_index()] += dynamic[i]
             for i in range(len(static)):
-                sums[cuda.blockIdx.x] += static[i]
+                sums[dsl.block_index()] += static[i]
 
     shape = Shape((512,))
     rows = shape.data("i8", 4 * n)
@@ -294,13 +291,13 @@ JIT_OPTIONS = [
 ]
 
 
-@cases(6, simulated=False, option=range(6))
+@cases(6, simulated=False, only=NUMBAS, option=range(6))
 def jit_options_work(launch, n, option):
-    @cuda.jit(device=True, lineinfo=option == 0)
+    @dsl.device(lineinfo=option == 0)
     def add(left, right):
         return left + right
 
-    @cuda.jit(**JIT_OPTIONS[option])
+    @dsl.kernel(**JIT_OPTIONS[option])
     def kernel(source, result, items_per_thread):
         block = coop.this_block()
         give(

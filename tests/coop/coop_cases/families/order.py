@@ -1,20 +1,11 @@
 import numpy as np
+from coop_cases.shapes import BLOCKS, NUMBERS, WARPS, WHOLE_WARPS, Shape, assert_rows
 from cuda import coop
-from numba import cuda
 from numpy.testing import assert_array_equal
 
-from coop_cases.harness import (
-    BLOCKS,
-    NUMBERS,
-    WARPS,
-    WHOLE_WARPS,
-    Shape,
-    assert_rows,
-    cases,
-    give,
-    take,
-    valid_reader,
-)
+from . import dsl
+from .registry import cases
+from .tiles import give, group_of, take, valid_reader
 
 EITHER = [False, True]
 POWERS_OF_TWO = [WHOLE_WARPS[0], *WARPS, *WHOLE_WARPS[1:]]
@@ -77,9 +68,9 @@ def by_last_digit(left, right):
     partial=[True, False],
 )
 def merge_sort(launch, n, shape, dtype, op, descending, partial):
-    this, valid_of = shape.group, valid_reader(partial)
+    this, valid_of = group_of(shape), valid_reader(partial)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, indices, alone, keys_out, values_out, valid, items_per_thread):
         group = this()
         keys, values = take(group, source, items_per_thread), take(group, indices, items_per_thread)
@@ -118,7 +109,7 @@ def merge_sort(launch, n, shape, dtype, op, descending, partial):
 def radix_sort(launch, n, shape, dtype, descending, partial, striped, bits):
     valid_of, end = valid_reader(partial), bits[1]
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, indices, alone, keys_out, values_out, valid, items_per_thread, begin):
         block = coop.this_block()
         keys, values = take(block, source, items_per_thread), take(block, indices, items_per_thread)
@@ -158,7 +149,7 @@ def radix_sort(launch, n, shape, dtype, descending, partial, striped, bits):
 
 @cases(10, shape=BLOCKS, dtype=NUMBERS, descending=EITHER, width=[4, 1, 6], top=[True, False])
 def radix_rank(launch, n, shape, dtype, descending, width, top):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, items_per_thread, begin):
         block = coop.this_block()
         keys = take(block, source, items_per_thread)
@@ -190,7 +181,7 @@ def topk(launch, n, shape, dtype, largest, partial, k):
     of_keys = coop.topk_max_keys if largest else coop.topk_min_keys
     of_pairs = coop.topk_max_pairs if largest else coop.topk_min_pairs
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, indices, alone, keys_out, values_out, valid, items_per_thread, k):
         block = coop.this_block()
         keys, values = take(block, source, items_per_thread), take(block, indices, items_per_thread)

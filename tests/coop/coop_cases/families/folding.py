@@ -1,27 +1,19 @@
 import numpy as np
+from coop_cases.shapes import BLOCKS, GROUPS, INTEGERS, NUMBERS, WARPS
 from cuda import coop
-from numba import cuda
+from cuda.coop._core.support import Feature
 from numpy.testing import assert_array_equal
 
-from coop_cases.harness import (
-    BLOCKS,
-    GROUPS,
-    INTEGERS,
-    NUMBERS,
-    WARPS,
-    cases,
-    give,
-    take,
-    tile_of,
-    valid_reader,
-)
+from . import dsl
+from .registry import cases
+from .tiles import give, group_of, take, tile_of, valid_reader
 
 
 def larger(left, right):
     return right if right > left else left
 
 
-@cuda.jit(device=True)
+@dsl.device
 def later(left, right):
     return right
 
@@ -51,9 +43,9 @@ def accumulate(op, rows):
 @cases(10, shape=BLOCKS, op=ON_NUMBERS, dtype=NUMBERS, partial=EITHER, algorithm=REDUCE_ALGORITHMS)
 @cases(20, shape=GROUPS, op=[*ON_NUMBERS, later], dtype=NUMBERS, partial=EITHER, algorithm=[None])
 def reduce(launch, n, shape, op, dtype, partial, algorithm):
-    this, valid_of = shape.group, valid_reader(partial)
+    this, valid_of = group_of(shape), valid_reader(partial)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, valid, items_per_thread):
         group = this()
         items = take(group, source, items_per_thread)
@@ -75,9 +67,9 @@ def reduce(launch, n, shape, op, dtype, partial, algorithm):
     10, shape=WARPS, op=ON_NUMBERS, dtype=NUMBERS, layout=["blocked", "striped"], more=[0, 5, 33]
 )
 def reduce_batched(launch, n, shape, op, dtype, layout, more):
-    this, algorithm = shape.group, layout.replace("blocked", "direct")
+    this, algorithm = group_of(shape), layout.replace("blocked", "direct")
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, items_per_thread):
         group = this()
         items = take(group, source, items_per_thread)
@@ -119,9 +111,9 @@ def reduce_batched(launch, n, shape, op, dtype, layout, more):
     algorithm=[None],
 )
 def scan(launch, n, shape, op, dtype, mode, initial, algorithm):
-    this = shape.group
+    this = group_of(shape)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, plain, result, totals, items_per_thread):
         group = this()
         items, total = take(group, source, items_per_thread), coop.ThreadData(1)
@@ -163,9 +155,9 @@ SCANS = [coop.inclusive_sum, coop.exclusive_sum, coop.inclusive_scan, coop.exclu
 
 @cases(10, shape=GROUPS, primitive=SCANS, dtype=NUMBERS)
 def running_prefix(launch, n, shape, primitive, dtype):
-    this = shape.group
+    this = group_of(shape)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, items_per_thread):
         group = this()
         row, tile = source[tile_of(group)], group.count() * items_per_thread
@@ -201,9 +193,9 @@ def running_prefix(launch, n, shape, primitive, dtype):
 
 @cases(4, shape=GROUPS[:4], dtype=["f4", "i8"])
 def one_value_per_thread(launch, n, shape, dtype):
-    this = shape.group
+    this = group_of(shape)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, totals, valid):
         group = this()
         tile = tile_of(group)
@@ -228,11 +220,13 @@ def affine_states(scale, shift, state):
     return states
 
 
-@cases(5, shape=GROUPS[:5], dtypes=[("f4", "f4"), ("i1", "f8"), ("i8", "i2")])
+@cases(
+    5, needs=[Feature.TUPLES], shape=GROUPS[:5], dtypes=[("f4", "f4"), ("i1", "f8"), ("i8", "i2")]
+)
 def scan_of_tuples(launch, n, shape, dtypes):
-    this = shape.group
+    this = group_of(shape)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(scale, shift, result, items_per_thread):
         group = this()
         a, b = take(group, scale, items_per_thread), take(group, shift, items_per_thread)
@@ -256,29 +250,30 @@ def scan_of_tuples(launch, n, shape, dtypes):
     assert_array_equal(result, affine_states(scale, shift, 2))
 
 
-@cuda.jit(device=True)
+@dsl.device
 def compose_in_place(first, second):
     second["shift"] += second["scale"] * first["shift"]
     second["scale"] *= first["scale"]
     return second
 
 
-@cuda.jit(device=True)
+@dsl.device
 def compose_to_tuple(first, second):
     return first.scale * second.scale, second.scale * first.shift + second.shift
 
 
 @cases(
     6,
+    needs=[Feature.RECORDS],
     shape=GROUPS[:3],
     aligned=EITHER,
     op=[compose_in_place, compose_to_tuple],
     algorithm=["transpose", "vectorize"],
 )
 def scan_of_records(launch, n, shape, aligned, op, algorithm):
-    this = shape.group
+    this = group_of(shape)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, items_per_thread):
         group = this()
         steps = coop.ThreadData(items_per_thread)

@@ -1,17 +1,11 @@
 import numpy as np
+from coop_cases.shapes import BLOCKS, INTEGERS, NUMBERS
 from cuda import coop
-from numba import cuda
 from numpy.testing import assert_array_equal
 
-from coop_cases.harness import (
-    BLOCKS,
-    INTEGERS,
-    NUMBERS,
-    cases,
-    give,
-    take,
-    valid_reader,
-)
+from . import dsl
+from .registry import cases
+from .tiles import give, take, valid_reader
 
 
 @cases(2, shape=BLOCKS[:1], dtype=["u1"], bins=[256], algorithm=["atomic", "sort"], partial=[True])
@@ -26,7 +20,7 @@ from coop_cases.harness import (
 def histogram(launch, n, shape, dtype, bins, algorithm, partial):
     valid_of = valid_reader(partial)
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, valid, items_per_thread, bins):
         block = coop.this_block()
         samples = take(block, source, items_per_thread)
@@ -47,7 +41,7 @@ def histogram(launch, n, shape, dtype, bins, algorithm, partial):
 
 @cases(10, shape=BLOCKS, dtype=NUMBERS, length_dtype=INTEGERS, start=[0, 13], room=[5000, 30])
 def run_length_decode(launch, n, shape, dtype, length_dtype, start, room):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, counts, window, offsets, whole, totals, start, items_per_thread):
         block = coop.this_block()
         values, lengths = (
@@ -68,7 +62,7 @@ def run_length_decode(launch, n, shape, dtype, length_dtype, start, room):
         give(block, offsets, relative)
         give(block, totals[0], total)
         total[0] = coop.run_length_decode_into(
-            block, values, lengths, whole[cuda.blockIdx.x], decoded_items_per_thread=2, offset=2
+            block, values, lengths, whole[dsl.block_index()], decoded_items_per_thread=2, offset=2
         )
         give(block, totals[1], total)
 

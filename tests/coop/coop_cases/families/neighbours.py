@@ -1,16 +1,11 @@
 import numpy as np
+from coop_cases.shapes import BLOCKS, NUMBERS
 from cuda import coop
-from numba import cuda
 from numpy.testing import assert_array_equal
 
-from coop_cases.harness import (
-    BLOCKS,
-    NUMBERS,
-    cases,
-    give,
-    take,
-    valid_reader,
-)
+from . import dsl
+from .registry import cases
+from .tiles import give, take, valid_reader
 
 
 def weighted(item, neighbour):
@@ -34,7 +29,7 @@ def adjacent_difference(launch, n, shape, dtype, form, op):
     valid_of = valid_reader(partial)
     before, after = (9 if has_edge and direction == side else None for side in ("left", "right"))
 
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, result, valid, items_per_thread):
         block = coop.this_block()
         items = take(block, source, items_per_thread)
@@ -65,7 +60,7 @@ def rises(left, right):
 
 @cases(10, shape=BLOCKS, dtype=NUMBERS, op=["not_equal", rises], before=[None, 1], after=[1, None])
 def discontinuity(launch, n, shape, dtype, op, before, after):
-    @cuda.jit
+    @dsl.kernel
     def kernel(source, flags, items_per_thread):
         block = coop.this_block()
         items = take(block, source, items_per_thread)

@@ -1,0 +1,43 @@
+"""Runs the cases in numba-cuda, or in its simulator."""
+
+from functools import partial
+
+import numpy as np
+from coop_cases.shapes import BLOCKS_PER_LAUNCH
+from cuda.coop._core.support import NUMBA_CUDA
+from numba import cuda
+
+LANGUAGE = NUMBA_CUDA
+kernel = cuda.jit
+device = partial(cuda.jit, device=True)
+
+
+@device
+def block_index():
+    return cuda.blockIdx.x
+
+
+@device
+def thread_index():
+    thread, block = cuda.threadIdx, cuda.blockDim
+    return thread.x + block.x * (thread.y + block.y * thread.z)
+
+
+def launch(kernel, block, *args, shared=0):
+    """Launch on a stream of its own. Arrays are updated in place."""
+    stream = cuda.stream()
+    moved = [cuda.to_device(a, stream) if isinstance(a, np.ndarray) else a for a in args]
+    kernel[BLOCKS_PER_LAUNCH, block, stream, shared](*moved)
+    for host, device in zip(args, moved, strict=True):
+        if isinstance(host, np.ndarray):
+            device.copy_to_host(host, stream)
+    stream.synchronize()
+
+
+def link(kernel, block, *args, shared=0):
+    """Compile for an H100 without one. Return the linked code, unless it is not optimised."""
+    from offline import linked_ptx, pretend_gpu  # The simulator lacks what this patches.
+
+    with pretend_gpu() as launches:
+        kernel[BLOCKS_PER_LAUNCH, block, 0, shared](*args)
+    return "" if launches[0].kernel.debug else linked_ptx(launches[0])

@@ -1,0 +1,53 @@
+"""Declares cases."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from . import dsl
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    index: int
+    run: Callable
+    simulated: bool
+    needs: tuple
+
+
+CASES = []
+
+
+def cases(count, *, simulated=True, needs=(), only=None, **choices):
+    """Register a function for ``count`` mixes of its parameters, each with 1 and 4 items.
+
+    Every value of every parameter occurs. After one round a parameter's values come shuffled, so
+    that lists of equal length do not stay in step. ``needs`` are the features that the kernel
+    uses. ``only`` names the languages whose own constructs, rather than cuda.coop's, it tests.
+    """
+    assert all(len(values) <= count for values in choices.values())
+
+    def register(function):
+        if only and dsl.LANGUAGE not in only:
+            return function
+        random = np.random.default_rng(0)
+        columns = {
+            name: [
+                *values,
+                *(values[i] for _ in range(count) for i in random.permutation(len(values))),
+            ]
+            for name, values in choices.items()
+        }
+        for row in range(count):
+            chosen = {name: column[row] for name, column in columns.items()}
+            for n in (4, 1):
+                labels = [getattr(value, "__name__", str(value)) for value in chosen.values()]
+                name = "-".join([function.__name__, str(row), *labels, f"n{n}"])
+                run = partial(function, n=n, **chosen)
+                CASES.append(Case(name, 2 * row + (n == 1), run, simulated, tuple(needs)))
+        return function
+
+    return register

@@ -20,18 +20,32 @@ def report(name, value, unit, *, shape, dtype, aggregation=TIMING):
     print("measured:", json.dumps({"name": name, "value": float(value), "unit": unit} | conditions))
 
 
+@cuda.jit
+def hold(pauses):
+    for _ in range(pauses):
+        cuda.nanosleep(100_000)
+
+
+def one_round(launch, stream):
+    """Time launches that queue up behind a sleeping kernel, which hides the host's speed."""
+    start, end = cuda.event(), cuda.event()
+    for pauses in (20, 200, 2000):
+        hold[128, 1, stream](pauses)
+        start.record(stream)
+        for _ in range(LAUNCHES):
+            launch()
+        end.record(stream)
+        queued_in_time = not start.query()
+        end.synchronize()
+        if queued_in_time:
+            return start.elapsed_time(end) / LAUNCHES
+    raise RuntimeError("the launches wait for the GPU, so their time would include the host's")
+
+
 def milliseconds(launchers, stream=0):
     """Return the time of each named launcher. They take turns, so a drifting clock hits all."""
-    times = {name: [] for name in launchers}
-    start, end = cuda.event(), cuda.event()
-    for _ in range(1 + ROUNDS):
-        for name, launch in launchers.items():
-            launch()  # Keeps the GPU busy while the host queues what is timed.
-            start.record(stream)
-            for _ in range(LAUNCHES):
-                launch()
-            end.record(stream)
-            end.synchronize()
-            times[name].append(start.elapsed_time(end) / LAUNCHES)
+    for launch in launchers.values():
+        launch()
+    rounds = [[one_round(one, stream) for one in launchers.values()] for _ in range(1 + ROUNDS)]
     # The first round only warms up.
-    return {name: statistics.median(rounds[1:]) for name, rounds in times.items()}
+    return dict(zip(launchers, map(statistics.median, zip(*rounds[1:], strict=True)), strict=True))

@@ -95,6 +95,23 @@ def test_private_members_are_hidden_and_inherited_ones_are_linked(site):
     assert built.links("Leaf", "dd")["shared"] == built.inventory["Base::shared"][0]
 
 
+def test_a_class_template_links_what_it_inherits_from_a_template(site):
+    built = site("""
+        template <class T> struct Root { void reset(); };
+        template <class T, class Derived> struct Base : Root<T> {
+          Base& operator=(const Base&);
+          template <class Less> void sort(T* keys, Less less);
+         protected:
+          void guarded();
+        };
+        template <class T> struct Leaf : Base<T, Leaf<T>> { void sync(); };
+    """)
+    links = built.links("Leaf", "dd")
+    assert links["sort"] == built.inventory["Base::sort"][0]
+    assert links["reset"] == built.inventory["Root::reset"][0]
+    assert not {"operator=", "guarded"} & links.keys()
+
+
 def test_inherited_overloads_of_a_class_template_are_all_repeated(project, site):
     project.header("demo.cuh", """
         template <class T, class Derived> struct Base {

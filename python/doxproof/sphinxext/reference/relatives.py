@@ -7,21 +7,15 @@ from collections import defaultdict
 from docutils import nodes
 
 from doxproof.sphinxext.reference.comments import Comment, Nodes
-from doxproof.symbols.model import text_of
+from doxproof.symbols.inheritance import inherited
 
 
 def inherited_members(comment: Comment) -> Nodes:
     """Return links to the public members that the class inherits, by base."""
-    symbol, by_base = comment.symbol, defaultdict[str, dict[str, str]](dict)
-    own = {member.name for member in comment.reference.library.members(symbol)}
-    for member in symbol.element.iterfind("listofallmembers/member[@prot='public']"):
-        found = comment.reference.library.symbols.get(member.get("refid", ""))
-        name = text_of(member.find("name"))
-        if found and found.name and found.compound != symbol.id and name not in own:
-            base = comment.reference.library.compounds[found.compound]
-            is_special = name.removeprefix("~") == base.stem or found.kind == "friend"
-            if not is_special and found.kind != "enumvalue":
-                by_base[found.scope].setdefault(name, found.id)
+    by_base = defaultdict[str, dict[str, str]](dict)
+    for member in inherited(comment.reference.library, comment.symbol):
+        if member.access == "public":
+            by_base[member.scope].setdefault(member.name, member.id)
     result: Nodes = []
     for scope, members in by_base.items():
         paragraph = nodes.paragraph()

@@ -21,6 +21,7 @@ from doxproof.findings import Finding, Location, StopBuild, UsageError
 from doxproof.findings.report import Report
 from doxproof.sphinxext import walking
 from doxproof.sphinxext.findings import collector_of, report_of
+from doxproof.sphinxext.listeners import disconnect
 from doxproof.sphinxext.reference.projects import references
 from doxproof.sphinxext.stops import Stopped
 
@@ -97,10 +98,8 @@ def _application(docs: Path, site: Path, overrides: dict[str, Any]) -> Sphinx:
 def _read_only(app: Sphinx) -> None:
     vars(app.builder).update(write=lambda *_: None, finish=lambda: None)
     collector_of(app).complete = False
-    for listener in list(app.events.listeners["build-finished"]):
-        # Themes and extensions go on to work on the pages, which are not there.
-        if not getattr(listener.handler, "__module__", "").startswith("doxproof"):
-            app.disconnect(listener.id)
+    # Themes and extensions go on to work on the pages, which are not there.
+    disconnect(app, "build-finished", lambda module: not module.startswith("doxproof"))
 
 
 def _cores() -> int:

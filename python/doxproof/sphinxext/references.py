@@ -14,6 +14,7 @@ from sphinx import addnodes
 from doxproof.findings import Finding, Location, pinpoint
 from doxproof.sphinxext import origins
 from doxproof.sphinxext.findings import collector_of, report
+from doxproof.sphinxext.listeners import disconnect
 from doxproof.sphinxext.reference.links import scope_of, targets_of
 from doxproof.sphinxext.reference.projects import references
 
@@ -25,10 +26,8 @@ if TYPE_CHECKING:
 def install(app: Sphinx) -> None:
     # Sphinx asks about every missing reference only when it is nitpicky.
     app.connect("config-inited", lambda _, config: setattr(config, "nitpicky", True))
-    for listener in list(app.events.listeners["warn-missing-reference"]):
-        # The standard domain would report an undefined label a second time.
-        if listener.handler.__module__ == "sphinx.domains.std":
-            app.disconnect(listener.id)
+    # The standard domain would report an undefined label a second time.
+    disconnect(app, "warn-missing-reference", lambda module: module == "sphinx.domains.std")
     app.connect("warn-missing-reference", _missing)
     collector_of(app).superseded += ("Unparseable C++ cross-reference",)
 

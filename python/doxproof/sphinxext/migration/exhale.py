@@ -14,6 +14,7 @@ from doxproof.doxygen.run import quoted
 from doxproof.findings import Finding, StopBuild
 from doxproof.pages.reference import Home, Reference
 from doxproof.sphinxext.findings import setting_at
+from doxproof.sphinxext.listeners import disconnect
 from doxproof.sphinxext.reference import projects
 
 if TYPE_CHECKING:
@@ -36,9 +37,7 @@ _GENERATED = re.compile(
 
 
 def install(app: Sphinx) -> None:
-    for listener in list(app.events.listeners["builder-inited"]):
-        if listener.handler.__module__ == "exhale":
-            app.disconnect(listener.id)
+    disconnect(app, "builder-inited", lambda module: module == "exhale")
     app.connect("config-inited", _start, priority=510)
     # After a hook in conf.py has run Doxygen.
     app.connect("builder-inited", _finish, priority=850)

@@ -19,6 +19,8 @@ import nox
 
 from doxproof.origin import own_requirement
 
+Setup = Callable[[nox.Session], None]
+
 # For a machine that has no CUDA toolkit.
 NVCC = (
     *(f"nvidia-cuda-{part}==13.0.*" for part in ("crt", "nvcc", "runtime")),
@@ -35,16 +37,19 @@ _COMMANDS = {
 }
 
 
-def add_sessions(*requirements: str, docs: str = "docs", cuda: bool = False) -> None:
+def add_sessions(
+    *requirements: str, docs: str = "docs", cuda: bool = False, setup: Setup | None = None
+) -> None:
     """Define the sessions docs, doctest, serve, publish, plan and examples.
 
     :param requirements: What the pages and examples need, as arguments of ``pip install``.
     :param docs: The folder of conf.py.
     :param cuda: Install nvcc too, on a machine that has none.
+    :param setup: Called with the session after the installation, to fetch what pip cannot.
     """
     for name, (command, summary) in _COMMANDS.items():
         folder = [docs] if docs != "docs" and command != "run" else []
-        task = _task([command, *folder], requirements, cuda)
+        task = _task([command, *folder], requirements, cuda, setup)
         task.__doc__ = summary
         nox.session(
             name=name, default=name == "docs", reuse_venv=True, venv_backend="uv|virtualenv"
@@ -69,9 +74,13 @@ def install(session: nox.Session, *requirements: str, cuda: bool = False) -> Non
         stamp.write_text(digest, encoding="ascii")
 
 
-def _task(command: list[str], requirements: Sequence[str], cuda: bool) -> Callable[..., None]:
+def _task(
+    command: list[str], requirements: Sequence[str], cuda: bool, setup: Setup | None
+) -> Callable[..., None]:
     def task(session: nox.Session) -> None:
         install(session, *requirements, cuda=cuda)
+        if setup and session.venv_backend != "none":
+            setup(session)
         session.run("python", "-m", "doxproof", *command, *session.posargs)
 
     return task

@@ -1,5 +1,6 @@
 """From a repository with no documentation to a site."""
 
+import re
 import socket
 import subprocess
 import sys
@@ -146,6 +147,24 @@ def test_a_session_installs_again_only_when_a_requirement_changes(bare, command)
         bare.write("requirements.txt", requirement)
         installs.append("installing" in command(module="nox")[1])
     assert installs == [True, False, True, True]
+
+
+def test_setup_follows_the_installation_and_is_left_out_offline(bare, command):
+    bare.write(
+        "noxfile.py",
+        """
+        import nox
+        from doxproof.sessions import add_sessions
+
+        nox.Session.install = lambda *_: print("step: install")
+        nox.Session.run = lambda *_: print("step: run")
+        add_sessions(setup=lambda session: print("step: set up", session.name))
+        """,
+    )
+    steps = [
+        re.findall("step: (.*)", command(*how, module="nox")[1]) for how in ([], ["--no-venv"])
+    ]
+    assert steps == [["install", "set up docs", "run"], ["run"]]
 
 
 def test_help_imports_neither_sphinx_nor_the_server():

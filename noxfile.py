@@ -1,5 +1,6 @@
 """The project's tasks. With ``--no-venv`` they install nothing, and run offline."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -15,27 +16,38 @@ nox.options.reuse_venv = "yes"
 nox.options.sessions = ["docs"]
 
 COOP = ("-e", "python/coop[cu13]")
+EVERY_LANGUAGE = ("-e", "python/coop[cu13,numba-mlir,cutlass]")
+PEER = Path(".nox/peer")
 
-add_sessions(*COOP, cuda=True)
+
+def group(name: str) -> tuple[str, ...]:
+    return nox.project.dependency_groups(nox.project.load_toml("pyproject.toml"), name)
 
 
-def prepare(session: nox.Session, *groups: str) -> None:
-    """Install both projects and these dependency groups, unless the environment has them."""
-    wanted = nox.project.dependency_groups(nox.project.load_toml("pyproject.toml"), *groups)
-    install(session, *COOP, *wanted, cuda=True)
+def fetch_peer(session: nox.Session) -> None:
+    """Install what compile times are compared with. It is a cuda.coop too, so it stands apart."""
+    if not PEER.is_dir():
+        session.install("--no-deps", "--target", str(PEER), "cuda-cccl==1.1.1")
+
+
+# What only some examples need is large, and of no use to a machine that cannot run them.
+if shutil.which("nvidia-smi"):
+    add_sessions(*EVERY_LANGUAGE, *group("examples"), cuda=True, setup=fetch_peer)
+else:
+    add_sessions(*COOP, cuda=True)
 
 
 @nox.session
 def tests(session: nox.Session) -> None:
     """Run the tests. Those that need a GPU are skipped without one."""
-    prepare(session, "test")
+    install(session, *EVERY_LANGUAGE, *group("test"), cuda=True)
     session.run("python", "-m", "pytest", *(session.posargs or ["-n", "auto"]))
 
 
 @nox.session
 def lint(session: nox.Session) -> None:
     """Check the style of all code, and the types of the source."""
-    prepare(session, "lint")
+    install(session, *COOP, *group("lint"))
     session.run("python", "-m", "ruff", "check")
     session.run("python", "-m", "ruff", "format", "--check")
     session.run("python", "-m", "mypy")
@@ -47,5 +59,5 @@ def lint(session: nox.Session) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """Time the reference's builds beside Breathe's and Exhale's."""
-    prepare(session)
+    install(session, *COOP)
     session.run("python", "benchmarks/reference.py", *session.posargs)

@@ -1,4 +1,4 @@
-"""Times compilation in new processes against cuda.coop._experimental, and prints a table.
+"""Times compilation in new processes against cuda.coop._experimental.
 
 The peer has the same package name, so it is installed apart:
 
@@ -15,6 +15,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+
+sys.path.append(str(Path(__file__).parents[2] / "examples"))
+from measuring import can_time, report
 
 SHAPES = [("int32", 256, 8), ("int64", 128, 4)]
 KERNELS = ["first (scan)", "second (scan)", "third (radix sort)"]
@@ -39,6 +42,21 @@ def measure(shape: tuple[str, int, int], peer: Path) -> list[list[float]]:
     return [run("peer", shape, PYTHONPATH=path), *ours]
 
 
+def report_row(
+    kernel: str, shape: tuple[str, int, int], repeats: int, peer: float, cold: float, warm: float
+) -> None:
+    dtype, threads, items = shape
+    aggregation = f"median of {repeats} processes" if repeats > 1 else "one process each"
+    conditions = {"shape": f"{threads} x {items}", "dtype": dtype, "aggregation": aggregation}
+    for column, value, unit in [
+        ("Peer", peer, "s"),
+        ("cuda.coop", cold, "s"),
+        ("Speed-up", peer / cold, "x"),
+        ("From the disk cache", warm, "s"),
+    ]:
+        report(f"{kernel}, {dtype}/{column}", value, unit, **conditions)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -47,14 +65,10 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3, help="processes to take the median of")
     options = parser.parse_args()
     run("coop", SHAPES[0], CUDA_COOP_CACHE_SIZE="0")  # Brings the compilers into the file cache.
-    print("| Tile | Kernel | Peer (s) | cuda.coop (s) | Speed-up | From the disk cache (s) |")
-    print("|---|---|---|---|---|---|")
-    for shape in SHAPES:
+    for shape in SHAPES if can_time() else []:
         medians = np.median([measure(shape, options.peer) for _ in range(options.repeats)], axis=0)
-        for kernel, (peer, cold, warm) in zip(KERNELS, medians.T, strict=True):
-            tile = "{}, {} x {}".format(*shape)
-            figures = f"{peer:.2f} | {cold:.2f} | {peer / cold:.1f}x | {warm:.2f}"
-            print(f"| {tile} | {kernel} | {figures} |", flush=True)
+        for kernel, seconds in zip(KERNELS, medians.T, strict=True):
+            report_row(kernel, shape, options.repeats, *seconds)
 
 
 if __name__ == "__main__":

@@ -58,4 +58,16 @@ def histogram(source, result, items_per_thread):
     coop.store(block, result, counts, offset=cuda.blockIdx.x * block.count())
 
 
-KERNELS = [load_store, reduce, scan, radix_sort, merge_sort, histogram]
+KERNELS = {
+    kernel.__name__: kernel
+    for kernel in (load_store, reduce, scan, radix_sort, merge_sort, histogram)
+}
+
+
+def prepare(name, source, result, stream, threads, items_per_thread):
+    kernel, arguments = KERNELS[name], (source, result, items_per_thread)
+    configured = kernel[len(source) // (threads * items_per_thread), threads, stream]
+    configured(*arguments)
+    stream.synchronize()
+    compiled = kernel.overloads[tuple(map(kernel.typeof_pyval, arguments))]
+    return lambda: configured(*arguments), bytes(compiled.library.get_cubin().code)

@@ -1,14 +1,19 @@
-"""Times the host's side of a launch, with cuda.coop and without, and prints a table."""
+"""Times the host's side of a launch, with cuda.coop and without."""
 
 import statistics
+import sys
 import time
+from pathlib import Path
 from typing import Any
 
 from kernels import scan
 from numba import cuda
 
+sys.path.append(str(Path(__file__).parents[2] / "examples"))
+from measuring import can_time, report
+
 THREADS, ITEMS = 256, 8
-ROUNDS, LAUNCHES = 21, 200
+ROUNDS, LAUNCHES = (21, 200) if can_time() else (1, 1)
 
 
 @cuda.jit
@@ -25,16 +30,23 @@ def microseconds(kernel: Any, blocks: int, source: Any, result: Any) -> float:
 
 
 def main() -> None:
-    print("| Type | Blocks | Plain (us) | cuda.coop (us) | Difference (us) |")
-    print("|---|---|---|---|---|")
+    conditions = {
+        "shape": f"tiles of {THREADS} x {ITEMS}",
+        "dtype": "int32, int64",
+        "aggregation": f"median of {ROUNDS} alternating rounds of {LAUNCHES} launches",
+    }
     for dtype in ("int32", "int64"):
-        for blocks in (128, 1024):
+        for blocks in (128, 1024) if can_time() else [2]:
             arrays = [cuda.device_array(blocks * THREADS * ITEMS, dtype) for _ in range(2)]
             rounds = [
-                [microseconds(k, blocks, *arrays) for k in (plain, scan)] for _ in range(ROUNDS + 1)
+                [microseconds(kernel, blocks, *arrays) for kernel in (plain, scan)]
+                for _ in range(1 + ROUNDS)
             ]
             without, coop = map(statistics.median, zip(*rounds[1:], strict=True))
-            print(f"| {dtype} | {blocks} | {without:.1f} | {coop:.1f} | {coop - without:.1f} |")
+            figures = {"Plain": without, "cuda.coop": coop, "Difference": coop - without}
+            for column, value in figures.items():
+                report(f"{blocks} blocks of {dtype}/{column}", value, "us", **conditions)
+    cuda.synchronize()
 
 
 if __name__ == "__main__":

@@ -15,8 +15,9 @@ def can_time():
     return not (os.environ.get("DOXPROOF_SANITIZER") or os.environ.get("NUMBA_ENABLE_CUDASIM"))
 
 
-def report(name, value, unit, *, shape, dtype, aggregation=TIMING):
-    conditions = {"shape": shape, "dtype": str(dtype), "aggregation": aggregation}
+def report(name, value, unit, *, shape, dtype, aggregation=TIMING, timed=True):
+    """Print a figure. One that is not ``timed``, such as an error, needs no GPU to itself."""
+    conditions = {"shape": shape, "dtype": str(dtype), "aggregation": aggregation, "timed": timed}
     print("measured:", json.dumps({"name": name, "value": float(value), "unit": unit} | conditions))
 
 

@@ -3,6 +3,8 @@
 import os
 from importlib.metadata import distribution
 
+from cuda.coop._core.support import LANGUAGES, Feature
+
 # The CUB that is documented is the one that the examples and cuda.coop compile against.
 CCCL = distribution("nvidia-cuda-cccl").locate_file("nvidia/cu13")
 os.environ["CCCL_INCLUDE"] = f"{CCCL}/include/cccl"
@@ -15,11 +17,21 @@ copyright = "the doxproof authors; CUB's reference: NVIDIA Corporation and Duane
 # Where the site is served. The sitemap needs it for whole addresses; no page does.
 html_baseurl = os.environ.get("DOCS_URL", "")
 
-extensions = ["doxproof", "sphinx.ext.napoleon"]
-myst_enable_extensions = ["colon_fence", "deflist"]
+extensions = ["doxproof", "sphinx.ext.napoleon", "sphinx_design"]
+myst_enable_extensions = ["colon_fence", "deflist", "substitution"]
 myst_heading_anchors = 3
 # CUB's comments mean code by single backticks.
 default_role = "literal"
+
+support = [
+    ["Feature", *(language.name for language in LANGUAGES)],
+    ["---"] * (1 + len(LANGUAGES)),
+    *(
+        [f.value, *(f"no: {one.lacks[f]}" if f in one.lacks else "yes" for one in LANGUAGES)]
+        for f in Feature
+    ),
+]
+myst_substitutions = {"support_table": "\n".join(f"| {' | '.join(row)} |" for row in support)}
 
 locale_dirs = ["locale"]
 gettext_compact = False
@@ -64,3 +76,13 @@ doxproof_libraries = ["nvidia-cuda-cccl"]
 doxproof_include_dirs = ["../cub_headers", os.environ["CCCL_INCLUDE"]]
 doxproof_flags = {"cuda": ["-std=c++17"]}
 doxproof_sanitizer = True
+doxproof_examples = {
+    "../examples/numba_mlir/*": {"requires": ["numba-cuda-mlir"]},
+    "../examples/cutlass/*": {"requires": ["nvidia-cutlass-dsl"]},
+    "../benchmarks/coop/*": {"simulate": False, "timeout": 300},
+    "../benchmarks/coop/language_time.py": {"requires": ["numba-cuda-mlir", "nvidia-cutlass-dsl"]},
+    "../benchmarks/coop/compile_time.py": {
+        "args": ["{project}/.nox/peer", "--repeats", "1"],
+        "requires": ["../.nox/peer"],
+    },
+}

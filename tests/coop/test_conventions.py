@@ -13,13 +13,18 @@ from cuda.coop._model.primitives import MODELS
 ROOT = Path(__file__).parents[2]
 EXAMPLES = [path for path in sorted(ROOT.glob("examples/**/*.py")) if "coop." in path.read_text()]
 FUNCTIONS = [name for name, row in PRIMITIVES.items() if not row.is_method]
+IMPORT = re.compile(
+    r"from cuda import coop|from cuda.coop import "
+    r"(numba_mlir as (numba_)?coop|cutlass as (cutlass_)?coop)"
+    r"|import cuda.coop.(numba_mlir as (numba_)?coop|cutlass as (cutlass_)?coop)"
+)
 
 
 def breaches(source):
     tree = ast.parse(source)
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom) and "coop" in (text := ast.unparse(node)):
-            if text != "from cuda import coop":
+            if not IMPORT.fullmatch(text):
                 yield text
         elif isinstance(node, ast.FunctionDef):
             parameters = {argument.arg for argument in node.args.args}
@@ -37,7 +42,7 @@ def is_conventional(call, parameters):
     return re.fullmatch(r"coop.ThreadData\(items_per_thread=(?!items_per_thread\)$)[^=]+\)", call)
 
 
-@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_example_keeps_to_the_conventions(path):
     assert not list(breaches(path.read_text()))
 
@@ -47,6 +52,8 @@ def test_example_keeps_to_the_conventions(path):
     [
         "import cuda.coop as coop",
         "from cuda.coop import load",
+        "import cuda.coop.cutlass",
+        "import cuda.coop.numba_mlir as cutlass_coop",
         "def k(): coop.ThreadData(4)",
         "def k(): coop.ThreadData(items_per_thread)",
         "def k(items_per_thread): coop.ThreadData(items_per_thread, np.int32)",

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from doxproof.examples.verdicts import Verdict
 from doxproof.receipts.store import Store
 
 if TYPE_CHECKING:
-    from doxproof.examples.running.runner import Runner
+    from doxproof.examples.running.runner import Outcome, Runner
 
 
 def verify(
@@ -28,25 +29,39 @@ def verify(
     if not due:
         return list(known.values())
     # Imported late: with current receipts, nothing of the runner is needed.
-    from concurrent.futures import ThreadPoolExecutor, as_completed
-
     from doxproof.examples.running.runner import Runner
 
     runner = Runner(settings, rerun=rerun)
     # The slowest go first, so that none is left to run alone at the end.
     due.sort(key=lambda verdict: verdict.example.language != "cuda")
-    with ThreadPoolExecutor(jobs or _cores()) as pool:
+    with closing(_outcomes(due, runner, jobs or _cores())) as outcomes:
+        for done, (before, outcome) in enumerate(outcomes, 1):
+            verdict = known[before.example.name] = _record(before, outcome, settings)
+            if sys.stderr.isatty():
+                line = f"[{done}/{len(due)}] {verdict.status}: {verdict.example.name}"
+                print(line, file=sys.stderr)
+    return list(known.values())
+
+
+def _outcomes(
+    due: Sequence[Verdict], runner: Runner, jobs: int
+) -> Generator[tuple[Verdict, Outcome]]:
+    """Run side by side, and time last: each timed run would wait for all the cores to drain."""
+    from concurrent.futures import ThreadPoolExecutor, as_completed
+
+    timed = []
+    with ThreadPoolExecutor(jobs) as pool:
         try:
-            futures = [pool.submit(run_one, verdict, runner, settings) for verdict in due]
-            for done, future in enumerate(as_completed(futures), 1):
-                verdict = known[future.result().example.name] = future.result()
-                if sys.stderr.isatty():
-                    line = f"[{done}/{len(due)}] {verdict.status}: {verdict.example.name}"
-                    print(line, file=sys.stderr)
+            futures = {pool.submit(runner.run, verdict.example): verdict for verdict in due}
+            for future in as_completed(futures):
+                if rest := future.result().rest:
+                    timed.append((futures[future], rest))
+                else:
+                    yield futures[future], future.result()
+            yield from ((verdict, rest()) for verdict, rest in timed)
         finally:
             runner.interrupt.set()
             pool.shutdown(cancel_futures=True)
-    return list(known.values())
 
 
 def _cores() -> int:
@@ -55,8 +70,12 @@ def _cores() -> int:
 
 def run_one(before: Verdict, runner: Runner, settings: Settings) -> Verdict:
     """Run an example, and store its receipt."""
+    outcome = runner.run(before.example)
+    return _record(before, outcome.rest() if outcome.rest else outcome, settings)
+
+
+def _record(before: Verdict, outcome: Outcome, settings: Settings) -> Verdict:
     example, store = before.example, Store(settings.receipts)
-    outcome = runner.run(example)
     if outcome.receipt:
         store.write(outcome.receipt)
         verdict = verdicts.judge(example, outcome.receipt, reused=False)

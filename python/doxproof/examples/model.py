@@ -68,6 +68,8 @@ class Snippet:
     owner: str = ""
     # It shows what the example printed, and none of its lines.
     is_output: bool = False
+    # It shows figures that the example reported, and none of its lines.
+    is_citation: bool = False
 
 
 @dataclass(frozen=True)

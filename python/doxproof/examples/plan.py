@@ -86,7 +86,8 @@ def _snippet(data: dict[str, Any], project: Project) -> Snippet:
     at = Location(Path(project.local(data["included_at"]["path"])), data["included_at"]["line"])
     doctest = Doctest(**data["doctest"]) if data["doctest"] else None
     path = Path(project.local(data["path"]))
-    return Snippet(path, tuple(data["lines"]), at, _demand(data), doctest, data["owner"])
+    snippet = Snippet(path, tuple(data["lines"]), at, _demand(data), doctest, data["owner"])
+    return replace(snippet, is_citation=data.get("is_citation", False))
 
 
 def _demand(data: dict[str, Any]) -> Demand:

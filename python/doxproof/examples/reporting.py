@@ -28,7 +28,7 @@ def add_examples(report: Report, verdicts: Sequence[Verdict], require_gpu: bool)
         report.summary.append(f"examples: {statuses} ({reused} from receipts)")
     if counts[Status.UNVERIFIED] and not require_gpu:
         waiting = (verdict for verdict in verdicts if verdict.status is Status.UNVERIFIED)
-        report.summary.append("these need a run on a GPU before the site can be published:")
+        report.summary.append("these need a run before the site can be published:")
         report.summary += [f"    {v.example.name}: {note(v)}" for v in waiting]
 
 
@@ -121,14 +121,16 @@ def _finding(name: str, problem: Problem, places: Sequence[Location]) -> Finding
 
 
 def _record(verdict: Verdict) -> dict[str, object]:
-    example = verdict.example
+    example, receipt = verdict.example, verdict.receipt
     return {
         "path": shown_path(example.path),
         "name": example.name,
         "status": verdict.status,
         "reused": verdict.reused,
         "note": note(verdict),
-        "machine": verdict.receipt.machine if verdict.receipt else {},
+        "machine": receipt.machine if receipt else {},
+        "packages": receipt.packages if receipt else {},
+        "figures": [vars(figure) for figure in verdict.figures],
         "included_at": [str(place) for place in example.places],
         "seconds": round(verdict.seconds, 2),
     }

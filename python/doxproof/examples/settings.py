@@ -9,10 +9,10 @@ import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from doxproof.examples import requirements
 from doxproof.examples.model import Demand, Mode
 from doxproof.examples.project import Project
 from doxproof.findings import UsageError
@@ -116,13 +116,6 @@ class Settings:
         return sorted(path for name in names if (path := (self.docs / name).resolve()).is_file())
 
 
-def installed_version(name: str) -> str | None:
-    try:
-        return metadata.version(name)
-    except metadata.PackageNotFoundError:
-        return None
-
-
 @functools.cache
 def _matcher(docs: Path, pattern: str) -> re.Pattern[str]:
     wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
@@ -142,8 +135,10 @@ def _rule_value(where: str, key: str, value: Any) -> Any:
     match key:
         case "args" | "command" | "flags":
             return _words(where, value)
-        case "depends" | "requires" | "sources":
+        case "depends" | "sources":
             return _strings(where, value)
+        case "requires":
+            return _requirements(where, value)
         case "build":
             return tuple(_words(where, step) for step in _expect(where, value, list | tuple))
         case "env":
@@ -161,11 +156,23 @@ def _rule_value(where: str, key: str, value: Any) -> Any:
     raise UsageError(f"{where} is unknown; the keys are {', '.join(known)}")
 
 
+def _requirements(where: str, value: object) -> tuple[str, ...]:
+    entries = _strings(where, value)
+    try:
+        requirements.distributions(entries)
+    except ValueError as error:
+        form = 'write "name", "name[extra]>=1.2" or "./path"'
+        raise UsageError(f"{where}: {form}. {error}") from error
+    return entries
+
+
 def _versions(libraries: object) -> dict[str, str]:
     where = "doxproof_libraries"
     if isinstance(libraries, dict):
         return dict(zip(libraries, _strings(where, list(libraries.values())), strict=True))
-    versions = {name: installed_version(name) or "" for name in _strings(where, libraries)}
+    versions = {
+        name: requirements.installed_version(name) or "" for name in _strings(where, libraries)
+    }
     if missing := [name for name, version in versions.items() if not version]:
         raise UsageError(f"{where} names {missing[0]}, which is not installed")
     return versions

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from doxproof.examples.model import Example, Mode, Problem, Snippet, Status
 from doxproof.examples.proof import Evidence
 from doxproof.examples.settings import Settings
+from doxproof.figures.model import Figure
 from doxproof.findings import Location
 from doxproof.receipts.fingerprint import Fingerprints
 from doxproof.receipts.model import Receipt
@@ -26,9 +27,15 @@ class Verdict:
     # For an unverified example: why no receipt counts, and what was checked instead.
     stale: str = ""
     note: str = ""
-    # The project's files that it reads, as far as they are known.
-    files: frozenset[str] = frozenset()
+    # The project's files that it reads, or None if it has not even been built.
+    files: frozenset[str] | None = None
     seconds: float = field(default=0, compare=False)
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        """Those that may be shown: only an example that passes as it stands has any."""
+        passes = self.receipt and self.status in (Status.GPU, Status.HOST)
+        return (self.receipt.figures or ()) if self.receipt and passes else ()
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,7 @@ def judge_header(
     if snippet.demand.mode is Mode.QUOTED:
         return HeaderVerdict(snippet, Status.QUOTED)
     name = settings.project.name(snippet.path)
-    users = [v for v in verdicts if name in v.files and _compiles_headers(v)]
+    users = [v for v in verdicts if name in (v.files or ()) and _compiles_headers(v)]
     users.sort(key=lambda verdict: list(Status).index(verdict.status))
     problem = Problem(snippet.included_at, f"no passing example compiles {name}")
     passing = [v for v in users if v.receipt and v.status is not Status.FAILED]
@@ -76,7 +83,7 @@ def judge_header(
         problem = unlaunched
     # A Python example that could not run has not yet shown which headers it compiles.
     waiting = (v for v in verdicts if v.status is Status.UNVERIFIED)
-    if any(name in v.files or not v.note or v.example.language == "python" for v in waiting):
+    if any(v.files is None or name in v.files or v.example.language == "python" for v in waiting):
         return HeaderVerdict(snippet, Status.UNVERIFIED)
     return HeaderVerdict(snippet, Status.FAILED, problem=problem)
 
@@ -125,6 +132,13 @@ def _before_any_run(example: Example, settings: Settings) -> Verdict | None:
 def _from_receipt(example: Example, store: Store, fingerprints: Fingerprints) -> Verdict:
     receipt = store.read(example.name)
     stale = fingerprints.why_stale(example, receipt) if receipt else "it has no receipt"
+    if receipt and not stale and _lacks_figures(example, receipt):
+        stale = "its receipt has no figures"
     if receipt and not stale:
         return judge(example, receipt, reused=True)
     return Verdict(example, Status.UNVERIFIED, stale=stale)
+
+
+def _lacks_figures(example: Example, receipt: Receipt) -> bool:
+    is_cited = any(s.is_citation and s.demand.mode is Mode.RUN for s in example.snippets)
+    return is_cited and receipt.figures is None

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from doxproof.digests import digest
+from doxproof.examples import requirements
 from doxproof.examples.model import Example, Mode
 from doxproof.examples.settings import Settings
 from doxproof.examples.source import without_comments
@@ -38,12 +39,21 @@ class Fingerprints:
     def why_stale(self, example: Example, receipt: Receipt) -> str:
         """Return what has changed since the run: nothing, if the receipt is current."""
         changed = [name for name, hashes in receipt.files.items() if not self._same(name, hashes)]
+        changed = changed and self._unless_absent(example, changed)
         if changed:
             more = f" and {len(changed) - 3} more" if changed[3:] else ""
             return f"{', '.join(changed[:3])}{more} changed"
         if receipt.fingerprint != self.of(example, receipt.files):
             return "the example or its settings changed"
         return ""
+
+    def _unless_absent(self, example: Example, names: list[str]) -> list[str]:
+        """Where a required path is absent, its files are taken to be as they were."""
+        settings = self._settings
+        absent = requirements.absent_paths(settings.rule(example.path).requires, settings.docs)
+        return [
+            n for n in names if not any(map((settings.project.root / n).is_relative_to, absent))
+        ]
 
     def _same(self, name: str, hashes: str) -> bool:
         path = self._settings.project.root / name

@@ -6,6 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from doxproof.examples.model import Status
+from doxproof.figures.model import Figure
+
+# An entry of ``unobserved`` that bears on timed figures.
+OTHER_PROCESSES = "whether another process used the GPU"
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,7 @@ class Receipt:
     fingerprint: str
     # Each project file that was read, with the hashes of its code and of its whole text.
     files: Mapping[str, str]
-    # The GPU, driver, CUDA version and compiler. They stand beside the fingerprint, not in it.
+    # The GPU, driver, CUDA version, compiler and CPU. They stand beside the fingerprint, not in it.
     machine: Mapping[str, str] = field(default_factory=dict)
     # The example's host lines that ran, or None where nothing could tell; and those that did not.
     ran: frozenset[int] | None = None
@@ -29,3 +33,7 @@ class Receipt:
     unsanitized: tuple[str, ...] = ()
     unobserved: tuple[str, ...] = ()
     output: str = ""
+    # None if the run was not asked for any: then the receipt cannot serve a page that cites one.
+    figures: tuple[Figure, ...] | None = None
+    # The installed version of each distribution that the example requires.
+    packages: Mapping[str, str] = field(default_factory=dict)

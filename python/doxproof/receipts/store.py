@@ -12,6 +12,7 @@ from typing import Any
 
 from doxproof.digests import digest
 from doxproof.examples.model import Status
+from doxproof.figures.model import Figure
 from doxproof.findings import UsageError
 from doxproof.receipts.model import Receipt
 
@@ -86,6 +87,7 @@ def _encode(receipt: Receipt) -> dict[str, Any]:
         "ran": None if receipt.ran is None else _ranges(receipt.ran),
         "missed": _ranges(receipt.missed),
         "output": receipt.output.splitlines(),
+        "figures": receipt.figures and [vars(figure) for figure in receipt.figures],
     }
 
 
@@ -99,6 +101,8 @@ def _decode(data: dict[str, Any]) -> Receipt:
         "unobserved": tuple(data["unobserved"]),
         "output": "\n".join(data["output"]),
     }
+    if data.get("figures") is not None:
+        converted["figures"] = tuple(Figure(**figure) for figure in data["figures"])
     return Receipt(**data | converted)
 
 

@@ -8,6 +8,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from doxproof.examples import requirements
 from doxproof.examples.model import Example, Mode
 from doxproof.examples.settings import Settings
 from doxproof.examples.source import python
@@ -34,6 +35,8 @@ def commands(example: Example, settings: Settings) -> list[str]:
             [f"./{example.path.stem}", *rule.args] if runs else [],
         ]
     lines = [_line(step, example, settings) for step in steps if step]
+    if wanted := requirements.distributions(rule.requires):
+        lines.insert(0, requirements.install_command(wanted))
     return [_SITE] * any('"$SITE"' in line for line in lines) + lines
 
 

@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import threading
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ class Gpu:
     architecture: str
     cuda: str
     driver: str
+    uuid: str
 
 
 class Devices:
@@ -79,6 +81,10 @@ def _ask_the_driver() -> Iterator[tuple[str, ...]]:
     for index in range(number("cuDeviceGetCount")):
         device, name = number("cuDeviceGet", index), ctypes.create_string_buffer(256)
         cuda.cuDeviceGetName(name, len(name), device)
+        identity = ctypes.create_string_buffer(16)
+        # The second version, from CUDA 11.4 on, tells the instances of one GPU apart.
+        with suppress(AttributeError):
+            cuda.cuDeviceGetUuid_v2(identity, device)
         capability = [number("cuDeviceGetAttribute", key, device) for key in (_MAJOR, _MINOR)]
         yield (
             "".join(selectors[index : index + 1]).strip() or str(index),
@@ -86,6 +92,7 @@ def _ask_the_driver() -> Iterator[tuple[str, ...]]:
             "sm_{}{}".format(*capability),
             f"{version // 1000}.{version % 1000 // 10}",
             _driver_version(),
+            str(uuid.UUID(bytes=identity.raw)),
         )
 
 

@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from doxproof.examples.model import Example, Problem
-from doxproof.examples.running import processes
+from doxproof.examples.running import processes, turns
 from doxproof.examples.running.devices import Gpu
-from doxproof.examples.running.processes import Finished
+from doxproof.examples.running.processes import Finished, Look
 from doxproof.examples.settings import Rule, Settings
 from doxproof.findings import Location
 
@@ -23,6 +23,8 @@ _NOT_INHERITED = re.compile(
     r"DOXPROOF_.*|COV_CORE_.*|COVERAGE_.*|PYTEST_.*|GCOV_.*|NUMBA_ENABLE_CUDASIM|TRITON_INTERPRET"
     r"|PYTHON(OPTIMIZE|PYCACHEPREFIX|INSPECT|SAFEPATH)"
 )
+# A developer's aids to debugging, which a timed run does without.
+_SLOWING = ("CUDA_LAUNCH_BLOCKING", "NUMBA_CUDA_DEBUGINFO", "PYTHONDEVMODE", "PYTHONTRACEMALLOC")
 _STARTUP = Path(__file__).parent / "probe" / "startup"
 _COMPILE_SECONDS = 900
 
@@ -70,10 +72,16 @@ class Job:
     def run(
         self, command: Sequence[str], cwd: Path, env: Mapping[str, str], timeout: float
     ) -> Finished:
-        log = self.scratch / f"step{len(self.finished)}"
-        env = self._environment() | dict(env)
-        self.finished.append(processes.run(command, cwd, env, log, timeout, self.interrupt))
-        return self.finished[-1]
+        with turns.shared(self.interrupt):
+            return self._step(command, cwd, self._environment(_STARTUP) | dict(env), timeout)
+
+    def run_unobserved(self, command: Sequence[str], cwd: Path, look: Look) -> Finished:
+        """Run as a reader would. The caller has the machine to itself."""
+        # Python could later take bytecode from this run for that of an edited module.
+        env = self._environment() | {"DOXPROOF_TIMED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+        for name in set(_SLOWING).difference(dict(self.rule.env)):
+            env.pop(name, None)
+        return self._step(command, cwd, env, self.rule.timeout, look)
 
     def failure(self, message: str, line: int | None = None, output: str = "") -> Failure:
         shown = next((snippet.lines[0] for snippet in self.example.snippets if snippet.lines), 1)
@@ -95,17 +103,31 @@ class Job:
             )
         return text
 
-    def _environment(self) -> dict[str, str]:
+    def _step(
+        self,
+        command: Sequence[str],
+        cwd: Path,
+        env: Mapping[str, str],
+        timeout: float,
+        look: Look | None = None,
+    ) -> Finished:
+        log = self.scratch / f"step{len(self.finished)}"
+        self.finished.append(processes.run(command, cwd, env, log, timeout, self.interrupt, look))
+        return self.finished[-1]
+
+    def _environment(self, *startup: Path) -> dict[str, str]:
         env = {k: v for k, v in os.environ.items() if not _NOT_INHERITED.fullmatch(k)}
         env |= {name: self.expand([value])[0] for name, value in self.rule.env}
         inherited = filter(None, env.get("PYTHONPATH", "").split(os.pathsep))
         paths = [
-            str(_STARTUP),
+            *map(str, startup),
             *self.settings.python_path,
             *(str(Path(p).absolute()) for p in inherited),
         ]
         return env | {
             "CUDA_VISIBLE_DEVICES": ",".join(gpu.selector for gpu in self.gpus),
+            # An example that runs doxproof must not wait for its own turn to end.
+            turns.VARIABLE: str(self.scratch),
             "DOXPROOF_PROJECT": f"{self.settings.project.root}/",
             "PYTHONIOENCODING": "utf-8",
             "PYTHONPATH": os.pathsep.join(paths),

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +20,9 @@ from doxproof.findings import UsageError
 
 OUTPUT_LIMIT = 64 * 2**20
 _KEPT_BYTES = 2**16
+_UNOBSERVED = Path(__file__).parent / "probe" / "unobserved.py"
+# Is called while a command runs, with a function that finds the command's processes.
+Look = Callable[[Callable[[], set[int]]], None]
 
 
 class Interrupted(Exception):
@@ -34,6 +39,10 @@ class Finished:
     stdout: str
     stderr: str
     events: Events
+    stdout_file: Path
+
+    def whole_stdout(self) -> str:
+        return self.stdout_file.read_bytes().decode(errors="replace")
 
     @property
     def output(self) -> str:
@@ -56,16 +65,22 @@ def run(
     log: Path,
     timeout: float,
     interrupt: threading.Event,
+    look: Look | None = None,
 ) -> Finished:
-    """Run the command. Its events go to ``log``, and other files beside that."""
+    """Run the command. Its events go to ``log``, and other files beside that.
+
+    With ``look``, it is watched from outside only, and nothing of ours is loaded into it.
+    """
     log.touch()
+    if look:
+        command = [sys.executable, "-I", "-S", str(_UNOBSERVED), *command]
     out, err = log.with_suffix(".out"), log.with_suffix(".err")
     with out.open("wb") as stdout, err.open("wb") as stderr:
         try:
             process = subprocess.Popen(
                 command,
                 cwd=cwd,
-                env=_observed(env, log),
+                env={**env, "DOXPROOF_EVENTS": str(log)} if look else _observed(env, log),
                 stdin=subprocess.DEVNULL,
                 stdout=stdout,
                 stderr=stderr,
@@ -73,11 +88,15 @@ def run(
             )
         except OSError as error:
             raise UsageError(f"cannot start {command[0]}: {error.strerror}") from error
+    family = functools.partial(_family, process.pid, _started(process.pid) if look else 0, log)
     try:
-        stopped = _wait(process, timeout, (out, err), interrupt)
+        stopped = _wait(process, timeout, (out, err), interrupt, lambda: look and look(family))
     finally:
         _kill(process, log)
-    return Finished(process.returncode, stopped, _text(out), _text(err), Events.read(log))
+        for pid in family() if look else ():
+            with suppress(OSError):
+                os.kill(pid, signal.SIGKILL)
+    return Finished(process.returncode, stopped, _text(out), _text(err), Events.read(log), out)
 
 
 def _observed(env: Mapping[str, str], log: Path) -> dict[str, str]:
@@ -100,11 +119,13 @@ def _wait(
     timeout: float,
     outputs: Sequence[Path],
     interrupt: threading.Event,
+    meanwhile: Callable[[], object],
 ) -> str:
     deadline = time.monotonic() + timeout
     while not _has_ended(process, 0.2):
         if interrupt.is_set():
             raise Interrupted
+        meanwhile()
         if sum(path.stat().st_size for path in outputs) > OUTPUT_LIMIT:
             return f"printed more than {OUTPUT_LIMIT >> 20} MiB"
         if time.monotonic() > deadline:
@@ -126,14 +147,34 @@ def _kill(process: subprocess.Popen[bytes], log: Path) -> None:
     with suppress(OSError):
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()
-    mark, seen = b"DOXPROOF_EVENTS=" + bytes(log), set[bytes]()
+    seen = set[bytes]()
     while new := {r for r in log.read_bytes().split(b"\0") if r.startswith(b"process ")} - seen:
         seen |= new
         for pid in (int(record.split()[1]) for record in new):
             with suppress(OSError):
                 # By now the number may belong to someone else's process.
-                if mark in Path(f"/proc/{pid}/environ").read_bytes().split(b"\0"):
+                if _is_marked(pid, log):
                     os.kill(pid, signal.SIGKILL)
+
+
+def _is_marked(pid: int, log: Path) -> bool:
+    environment = Path(f"/proc/{pid}/environ").read_bytes().split(b"\0")
+    return b"DOXPROOF_EVENTS=" + bytes(log) in environment
+
+
+def _started(pid: int) -> int:
+    """Return the clock tick at which a process began. Its name, in brackets, may have spaces."""
+    return int(Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[19])
+
+
+def _family(leader: int, started: int, log: Path) -> set[int]:
+    """Find a command's processes with no help from the observer."""
+    found = set()
+    for pid in (int(path.name) for path in Path("/proc").glob("[0-9]*")):
+        with suppress(OSError):
+            if os.getsid(pid) == leader or (_started(pid) >= started and _is_marked(pid, log)):
+                found.add(pid)
+    return found
 
 
 def _text(path: Path) -> str:

@@ -35,13 +35,17 @@ class Program:
     is_tests: bool = False
 
 
-def prepare(job: Job) -> Program:
+def prepare(job: Job, is_counted: bool = True) -> Program:
     """Build the example. If it does not compile, raise ``Failure``."""
     if job.rule.build or job.rule.command:
         return _own_build(job)
     if job.example.language == "doctest":
         return _doctests(job)
-    return _python(job) if job.example.language == "python" else _native(job)
+    return _python(job) if job.example.language == "python" else _native(job, is_counted)
+
+
+def own_command(job: Job) -> Program:
+    return Program(job.expand(job.rule.command + job.rule.args), job.settings.project.root)
 
 
 def _own_build(job: Job) -> Program:
@@ -52,7 +56,7 @@ def _own_build(job: Job) -> Program:
         raise UsageError(f"doxproof_examples gives {job.example.name} a command, but no build")
     for step in job.rule.build:
         _check(job, job.compile(job.expand(step), root))
-    return Program(job.expand(job.rule.command + job.rule.args), root)
+    return own_command(job)
 
 
 def _python(job: Job) -> Program:
@@ -93,30 +97,31 @@ def _doctests(job: Job) -> Program:
     return Program(command, job.settings.project.root)
 
 
-def _native(job: Job) -> Program:
+def _native(job: Job, is_counted: bool) -> Program:
     example, build = job.example, job.scratch / "build"
     sources = dict.fromkeys([example.path, *job.settings.files(job.rule.sources)])
-    objects = [str(build / f"{n}.o") for n in range(len(sources))]
+    prefix = "" if is_counted else "timed-"
+    objects = [str(build / f"{prefix}{n}.o") for n in range(len(sources))]
     for source, output in zip(sources, objects, strict=True):
         language = LANGUAGES.get(source.suffix.lower(), example.language)
-        command = _compiler_command(job, language, ["-c", str(source), "-o", output])
+        command = _compiler_command(job, language, ["-c", str(source), "-o", output], is_counted)
         _check(job, job.compile(command, job.settings.docs))
-    binary = build / "example"
+    binary = build / f"{prefix}example"
     if example.demand.mode is Mode.RUN:
         used = {LANGUAGES.get(source.suffix.lower()) for source in sources}
         linker = next(language for language in ("cuda", "c++", "c") if language in used)
-        command = _compiler_command(job, linker, [*objects, "-o", str(binary)])
+        command = _compiler_command(job, linker, [*objects, "-o", str(binary)], is_counted)
         _check(job, job.compile([*command, "-lm", "-ldl", "-lpthread"], job.settings.docs))
     command = [str(binary), *job.expand(job.rule.args)]
     version = tools.version(tools.compiler(example.language)[0])
     return Program(command, example.path.parent, {"DOXPROOF_TRACE": "1"}, binary, version)
 
 
-def _compiler_command(job: Job, language: str, files: list[str]) -> list[str]:
+def _compiler_command(job: Job, language: str, files: list[str], is_counted: bool) -> list[str]:
     flags = job.expand([*job.settings.flags.get(language, ()), *job.rule.flags])
-    measure = ["--coverage", "-fprofile-update=atomic"]
+    measure = ["--coverage", "-fprofile-update=atomic"] if is_counted else []
     if language == "cuda":
-        measure = [f"-Xcompiler={','.join(measure)}", "-lineinfo"]
+        measure = [f"-Xcompiler={','.join(measure)}", "-lineinfo"] if is_counted else []
         if not any(re.match(r"--?(arch|gpu-architecture|gencode|generate-code)", f) for f in flags):
             measure.append(f"-arch={job.architecture}")
     includes = [f"-I{folder}" for folder in job.settings.include_dirs]

@@ -2,29 +2,40 @@
 
 from __future__ import annotations
 
+import functools
 import tempfile
 import threading
 import time
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from doxproof.examples import kernels
+from doxproof.examples import kernels, requirements
 from doxproof.examples.model import Example, Mode, Problem, Status
-from doxproof.examples.running import compile_only, lines, programs, sanitizer, without_gpu
+from doxproof.examples.running import (
+    compile_only,
+    lines,
+    measuring,
+    programs,
+    sanitizer,
+    without_gpu,
+)
 from doxproof.examples.running.copies import Copies
 from doxproof.examples.running.devices import Devices
 from doxproof.examples.running.endings import check_ending
 from doxproof.examples.running.inputs import inputs
 from doxproof.examples.running.job import Failure, Job
+from doxproof.examples.running.neighbours import Busy
 from doxproof.examples.running.processes import Finished
 from doxproof.examples.running.programs import Program
-from doxproof.examples.settings import Settings, installed_version
+from doxproof.examples.settings import Settings
 from doxproof.findings import UsageError
 from doxproof.receipts.fingerprint import Fingerprints
 from doxproof.receipts.model import Receipt
 from doxproof.receipts.store import Store
 
-_OUTPUT_LINES, _OUTPUT_CHARACTERS = 200, 16_000
+_BUSY = "not timed, as another process was using GPU {}; CUDA_VISIBLE_DEVICES can name a free one"
 
 
 @dataclass(frozen=True)
@@ -35,8 +46,10 @@ class Outcome:
     problem: Problem | None = None
     # For an example that could not run: what was checked instead, and the files that this read.
     note: str = ""
-    files: frozenset[str] = frozenset()
+    files: frozenset[str] | None = None
     seconds: float = 0
+    # For an example that has passed and reports times: its timed run, which gives the outcome.
+    rest: Callable[[], Outcome] | None = None
 
 
 class Runner:
@@ -44,7 +57,7 @@ class Runner:
 
     def __init__(self, settings: Settings, first_gpu: int = 0, rerun: bool = False) -> None:
         for name, pinned in settings.libraries.items():
-            if (found := installed_version(name)) not in (None, pinned):
+            if (found := requirements.installed_version(name)) not in (None, pinned):
                 raise UsageError(
                     f"doxproof_libraries pins {name} {pinned}, but {found} is installed"
                 )
@@ -60,19 +73,20 @@ class Runner:
         rule = self._settings.rule(example.path)
         if example.language == "doctest":
             rule = replace(rule, build=(), command=())
-        if missing := [name for name in rule.requires if not installed_version(name)]:
-            return Outcome(note=f"needs {', '.join(missing)}")
-        with (
-            tempfile.TemporaryDirectory(prefix="doxproof-", ignore_cleanup_errors=True) as folder,
-            self._devices.lend(rule.gpus) as gpus,
-        ):
+        absent = requirements.absent_paths(rule.requires, self._settings.docs)
+        needs = [*map(self._settings.project.name, absent), requirements.unmet(rule.requires)]
+        if any(needs):
+            return Outcome(note=f"needs {', '.join(filter(None, needs))}")
+        with ExitStack() as scratch, self._devices.lend(rule.gpus) as gpus:
+            folder = scratch.enter_context(
+                tempfile.TemporaryDirectory(prefix="doxproof-", ignore_cleanup_errors=True)
+            )
             job = Job(example, self._settings, rule, Path(folder).resolve(), gpus, self.interrupt)
             (job.scratch / "build").mkdir()
-            try:
-                outcome = self._attempt(job)
-            except Failure as failure:
-                outcome = Outcome(problem=failure.problem)
-        return replace(outcome, seconds=(time.time_ns() - job.started_ns) / 1e9)
+            outcome = _ended(functools.partial(self._attempt, job))
+            if outcome.rest:
+                return Outcome(rest=functools.partial(_rest, outcome, scratch.pop_all()))
+        return outcome
 
     def _attempt(self, job: Job) -> Outcome:
         if job.example.demand.mode is not Mode.RUN:
@@ -89,7 +103,15 @@ class Runner:
         receipt = _receipt(job, program, run, lines.measured(job))
         if needs_gpu and self._settings.sanitizer:
             receipt = sanitizer.sanitize(job, program, receipt)
+        if any(figure.timed for figure in receipt.figures or ()):
+            return Outcome(rest=functools.partial(self._time, job, measuring.prepare(job), receipt))
         return Outcome(self._sign(job, receipt))
+
+    def _time(self, job: Job, program: Program, receipt: Receipt) -> Outcome:
+        try:
+            return Outcome(self._sign(job, measuring.time(job, program, receipt)))
+        except Busy:
+            return Outcome(note=_BUSY.format(",".join(gpu.selector for gpu in job.gpus)))
 
     def _check_without_gpu(self, job: Job, program: Program, run: Finished) -> Outcome:
         note = without_gpu.check(job, program, run)
@@ -113,7 +135,24 @@ class Runner:
                 receipt = replace(receipt, unobserved=unseen)
             read.discard(example.path)
         files = fingerprints.files(read)
+        receipt = replace(receipt, packages=requirements.versions(job.rule.requires))
         return replace(receipt, files=files, fingerprint=fingerprints.of(example, files))
+
+
+def _ended(stage: Callable[[], Outcome]) -> Outcome:
+    start = time.monotonic()
+    try:
+        outcome = stage()
+    except Failure as failure:
+        outcome = Outcome(problem=failure.problem)
+    return replace(outcome, seconds=time.monotonic() - start)
+
+
+def _rest(first: Outcome, scratch: ExitStack) -> Outcome:
+    assert first.rest
+    with scratch:
+        outcome = _ended(first.rest)
+    return replace(outcome, seconds=first.seconds + outcome.seconds)
 
 
 def _check(job: Job, program: Program, run: Finished, needs_gpu: bool) -> None:
@@ -141,8 +180,7 @@ def _receipt(job: Job, program: Program, run: Finished, measured: lines.Lines | 
     unobserved = ["whether a test was skipped"] if job.rule.command else []
     if measured is None and job.example.language != "doctest":
         unobserved.insert(0, "which host lines ran")
-    output = "".join(run.events["output"]) if program.is_tests else run.stdout
-    return Receipt(
+    receipt = Receipt(
         job.example.name,
         Status.GPU if run.events.did_work else Status.HOST,
         fingerprint="",
@@ -152,12 +190,5 @@ def _receipt(job: Job, program: Program, run: Finished, measured: lines.Lines | 
         missed=measured[1] if measured else frozenset(),
         kernels=kernels.count(run.events["launch"]),
         unobserved=tuple(unobserved),
-        output=_shortened(job.scrub(output)),
     )
-
-
-def _shortened(output: str) -> str:
-    """Keep a receipt small."""
-    text = output.rstrip()
-    kept = "\n".join(text.split("\n")[:_OUTPUT_LINES])[:_OUTPUT_CHARACTERS]
-    return text if kept == text else f"{kept}\n[...]"
+    return measuring.with_output(job, program, run, receipt)

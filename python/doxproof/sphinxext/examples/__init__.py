@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from doxproof.sphinxext.examples import doctests, includes, labels, site, switcher
+from doxproof.sphinxext.examples import citations, doctests, includes, labels, site, switcher
 from doxproof.sphinxext.examples.includes import snippet_nodes
 from doxproof.sphinxext.examples.site import proven_includes
 
@@ -18,7 +18,7 @@ __all__ = ["install", "proven_includes", "snippet_nodes"]
 
 def install(app: Sphinx) -> None:
     """Connect the directives and the settings."""
-    for part in (site, includes, doctests, labels, switcher):
+    for part in (site, includes, doctests, citations, labels, switcher):
         part.install(app)
     app.connect("config-inited", _add_static_files)
     app.add_css_file("doxproof-examples.css")

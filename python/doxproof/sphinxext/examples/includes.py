@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from sphinx.util.typing import OptionSpec
 
 _OPT_OUTS = [mode for mode in Mode if mode is not Mode.RUN]
-_FRAGMENTS = frozenset({".rst", ".md", ".txt", ".inc", ".in"})
+FRAGMENTS = frozenset({".rst", ".md", ".txt", ".inc", ".in"})
 
 
 class _Mistake(Exception):
@@ -128,15 +128,21 @@ class Output(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         if _is_trial(self):
             return []
-        at, written = _place(self), self.arguments[0]
-        try:
-            path = _existing(_find(self.env, written, at), written)
-            if path.suffix.lower() not in LANGUAGES:
-                raise _Mistake(f"{written} is not a program, so it has no output")
-        except _Mistake as mistake:
-            report(Finding(at, "snippet", *mistake.args))
-            return []
-        return [label_for(self.env, Snippet(path, (), at, is_output=True))]
+        at = _place(self)
+        path = find_program(self.env, self.arguments[0], at, "output")
+        return [label_for(self.env, Snippet(path, (), at, is_output=True))] if path else []
+
+
+def find_program(env: BuildEnvironment, written: str, at: Location, wanted: str) -> Path | None:
+    """Return the program whose output or figures are wanted, or report why there is none."""
+    try:
+        path = _existing(_find(env, written, at), written)
+        if path.suffix.lower() not in LANGUAGES:
+            raise _Mistake(f"{written} is not a program, so it has no {wanted}")
+    except _Mistake as mistake:
+        report(Finding(at, "snippet", *mistake.args))
+        return None
+    return path
 
 
 def _is_trial(directive: SphinxDirective) -> bool:
@@ -150,7 +156,7 @@ def _place(directive: SphinxDirective) -> Location:
 
 def _find(env: BuildEnvironment, written: str, at: Location) -> Path | Upstream:
     """In text that a page includes, a path counts from the page first, as it does in Sphinx."""
-    is_fragment = at.path.suffix.lower() in _FRAGMENTS
+    is_fragment = at.path.suffix.lower() in FRAGMENTS
     writers = [Location(Path(env.doc2path(env.docname)))] * is_fragment + [at]
     targets = [origins.resolve(env, written, writer) for writer in writers]
     for target in targets:

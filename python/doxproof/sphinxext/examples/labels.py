@@ -122,7 +122,13 @@ def _label(shown: Snippet, judged: Judged) -> _Label | None:
 
 def _where(verdict: Verdict) -> str:
     receipt = verdict.receipt
+    packages = [f"{name} {number}" for name, number in receipt.packages.items()] if receipt else []
     if not receipt or receipt.status is not Status.GPU:
-        return "on the host"
+        return f"on the host with {_listed(packages)}" if packages else "on the host"
     checked = f", clean under {' and '.join(receipt.sanitizers)}" if receipt.sanitizers else ""
-    return f"on {receipt.machine['gpu']} with CUDA {receipt.machine['cuda']}{checked}"
+    used = _listed([f"CUDA {receipt.machine['cuda']}", *packages])
+    return f"on {receipt.machine['gpu']} with {used}{checked}"
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

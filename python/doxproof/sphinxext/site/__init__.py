@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from doxproof.sphinxext.site import (
+    cited,
     counterparts,
+    figures,
     formulas,
     hosting,
     languages,
@@ -24,6 +26,6 @@ if TYPE_CHECKING:
 
 
 def install(app: Sphinx) -> None:
-    pages = (theme, formulas, python, snippets, counterparts, related)
+    pages = (theme, formulas, python, snippets, cited, figures, counterparts, related)
     for part in (*pages, summaries, search, programs, overview, languages, hosting):
         part.install(app)

@@ -19,14 +19,17 @@ from doxproof.sphinxext.examples.site import judged_of
 from doxproof.sphinxext.rebuilds import extras
 from doxproof.sphinxext.rebuilds.extras import Extra, State
 from doxproof.sphinxext.reference import sources
+from doxproof.sphinxext.site import figures
 from doxproof.sphinxext.site.catalog import (
     Row,
+    html_of,
     output_path,
     page_of,
     published,
     rows_of,
     write_page,
 )
+from doxproof.sphinxext.site.cited import Cited
 from doxproof.sphinxext.site.overview import index_of
 
 if TYPE_CHECKING:
@@ -43,6 +46,7 @@ class _Program(NamedTuple):
     receipt: str
     commands: list[str]
     output: str
+    measured: Cited
     # The name and the listing of each header beside it that it includes.
     headers: list[tuple[str, str]]
 
@@ -66,6 +70,7 @@ def _pages(app: Sphinx, state: State) -> Iterator[Extra]:
             described(verdict),
             commands(example, settings),
             receipt.output if receipt and verdict.status is not Status.FAILED else "",
+            Cited.whole(verdict),
             [(header.name.rpartition("/")[2], header.page) for header in headers],
         )
         write = functools.partial(_write_program, app, program)
@@ -109,12 +114,14 @@ def _write_program(app: Sphinx, program: _Program, _: Path) -> None:
     )
     everything = link_to(builder.get_target_uri(index_of(app)), "all examples")
     headers = ", ".join(link_to(quote(listing), name) for name, listing in program.headers)
+    measured = html_of(app, figures.listing(program.measured)) if program.measured.figures else ""
     parts = [
         f'<p class="doxproof-receipt doxproof-{row.status}">{escape(program.receipt)}</p>',
         f"<p>Shown on {shown_on}. See {everything}.</p>",
         "<h2>Run it</h2><p>From the root of a checkout:</p>",
         code("\n".join(f"$ {line}" for line in program.commands), "console"),
         f"<h2>Output</h2>{code(program.output, 'none')}" if program.output.strip() else "",
+        measured and f'<h2 id="{figures.ANCHOR}">Figures</h2>{measured}',
         "<h2>Source</h2>" + (headers and f"<p>It includes {headers} from its folder.</p>"),
         f'<div class="doxproof-snippet doxproof-{row.status}">',
         code(program.source, _LEXERS.get(program.language, program.language)),

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from docutils import nodes
 from sphinx import addnodes
 
+from doxproof.figures.model import Citation
+from doxproof.sphinxext.examples.citations import GAP, PAGES, Inline
 from doxproof.sphinxext.reference.briefs import brief_of
 from doxproof.sphinxext.reference.projects import planned
 from doxproof.sphinxext.reference.targets import TARGETS, Brief
+from doxproof.sphinxext.site.cited import look_up
 from doxproof.sphinxext.store import PerDocument
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
 _MOST_CHARACTERS = 160
-# An anchor, which is empty for the page itself, and its sentence.
-_SUMMARIES = PerDocument[tuple[str, Brief]]("summaries")
+# An anchor, which is empty for the page itself, its sentence, and the figures for the gaps in that.
+_SUMMARIES = PerDocument[tuple[str, Brief, list[Citation | None]]]("summaries")
 
 
 def install(app: Sphinx) -> None:
@@ -27,7 +31,10 @@ def install(app: Sphinx) -> None:
 
 def summaries(app: Sphinx) -> dict[tuple[str, str], str]:
     """Return the sentence for each document's name and anchor."""
-    briefs = {(docname, anchor): brief for docname, (anchor, brief) in _SUMMARIES.items(app.env)}
+    briefs = {
+        (docname, anchor): _filled(app, brief, citations)
+        for docname, (anchor, brief, citations) in _SUMMARIES.items(app.env)
+    }
     for docname, target in TARGETS.items(app.env):
         if target.brief:
             briefs[docname, target.anchor] = target.brief
@@ -46,10 +53,22 @@ def _note(app: Sphinx, doctree: nodes.document) -> None:
     if planned(app, app.env.docname):
         return
     if (section := doctree.next_node(nodes.section)) is not None:
-        _SUMMARIES.add(app.env, ("", brief_of(section)))
+        _add(app, "", section.children)
     for signature in doctree.findall(addnodes.desc_signature):
         for anchor in signature["ids"]:
-            _SUMMARIES.add(app.env, (anchor, brief_of(signature.parent.children[-1].children)))
+            _add(app, anchor, signature.parent.children[-1].children)
+
+
+def _add(app: Sphinx, anchor: str, content: Sequence[nodes.Node]) -> None:
+    cites = PAGES.of(app.env, app.env.docname)
+    paragraphs = [node for node in content if isinstance(node, nodes.paragraph)] if cites else []
+    citations = [n.get("citation") for paragraph in paragraphs for n in paragraph.findall(Inline)]
+    _SUMMARIES.add(app.env, (anchor, brief_of(content), citations))
+
+
+def _filled(app: Sphinx, brief: Brief, citations: list[Citation | None]) -> Brief:
+    texts = (look_up(app, citation).text for citation in citations)
+    return tuple((next(texts, GAP) if text == GAP else text, is_code) for text, is_code in brief)
 
 
 def _plain(brief: Brief) -> str:

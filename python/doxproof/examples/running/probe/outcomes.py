@@ -9,6 +9,7 @@ from doxproof.examples.running.probe.startup.sitecustomize import note
 
 def pytest_collectreport(report: pytest.CollectReport) -> None:
     _note_skip(report)
+    note("printed", report.capstdout)
 
 
 def pytest_runtest_logreport(report: pytest.TestReport) -> None:
@@ -16,6 +17,9 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
     if report.when == "call":
         note("test", report.nodeid)
         note("output", report.capstdout)
+    elif report.when == "teardown":
+        # All three phases, as a fixture may report a figure once its test is over.
+        note("printed", report.capstdout)
 
 
 def pytest_deselected(items: list[pytest.Item]) -> None:

@@ -1,0 +1,1 @@
+"""Measured figures: from the lines that an example prints to a number, a table or a chart."""

@@ -1,0 +1,108 @@
+"""Draw a bar chart as SVG.
+
+Lengths are percentages and there is no viewBox, so the bars follow the page's width while the text
+keeps its size. Labels stand above their bars, where a phone has room for them.
+"""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from doxproof.figures import numbers
+from doxproof.figures.grid import Grid
+from doxproof.figures.model import Figure
+
+# Heights in pixels.
+_LINE, _BAR, _GAP = 19, 15, 9
+_LABEL_CHARACTERS, _NOTE_CHARACTERS = 42, 48
+# As many as doxproof-figures.css has.
+_COLOURS = 6
+
+
+def chart(figures: Sequence[Figure], columns: Sequence[str], digits: int | None) -> str:
+    """Return HTML with one panel for each unit, as bars of different units do not compare."""
+    whole = Grid.of(figures, columns)
+    units = dict.fromkeys(f.unit for column in columns for f in whole.figures(column))
+    panels = ([figure for figure in figures if figure.unit == unit] for unit in units)
+    return "\n".join(_Panel(whole, shown, digits).html() for shown in panels)
+
+
+class _Panel:
+    def __init__(self, whole: Grid, figures: Sequence[Figure], digits: int | None) -> None:
+        self._whole, self._grid = whole, Grid.of(figures, whole.columns)
+        self._texts = {figure: numbers.quantity(figure, digits) for figure in figures}
+        # Scaled first, as the distance between two large floats may be none.
+        self._scale = max(abs(figure.value) for figure in figures) or 1
+        values = [0, *(figure.value / self._scale for figure in figures)]
+        self._low, self._span = min(values), max(values) - min(values) or 1
+        self._y = 0
+
+    def html(self) -> str:
+        marks = [mark for row in self._grid.rows for mark in self._row(row)]
+        columns = ", ".join(filter(None, self._grid.columns))
+        # The longest bar ends at the edge, and its number stands in this margin.
+        margin = max(map(len, self._texts.values())) + 1
+        return "\n".join(
+            [
+                f'<div class="doxproof-panel" style="padding-right: {margin}ch">',
+                *self._legend(),
+                f'<svg xmlns="http://www.w3.org/2000/svg" width="100%" height="{self._y}"'
+                f' role="img" aria-label="Bar chart{escape(columns and f" of {columns}")}">',
+                f"<desc>{escape(self._description())}</desc>",
+                *marks,
+                "</svg></div>",
+            ]
+        )
+
+    def _legend(self) -> list[str]:
+        if len(self._whole.columns) == 1:
+            return []
+        keys = [
+            f'<span class="{self._series(column)}">{escape(column or "value")}</span>'
+            for column in self._grid.columns
+        ]
+        return ['<p class="doxproof-legend">', *keys, "</p>"]
+
+    def _description(self) -> str:
+        """Say all that the picture does, for a screen reader."""
+        notes = {
+            row: note and f" ({note})" for row in self._grid.rows for note in [self._note(row)]
+        }
+        return "; ".join(f"{f.name}{notes[f.row]}: {text}" for f, text in self._texts.items())
+
+    def _note(self, row: str) -> str:
+        return ", ".join(filter(None, (texts[row] for texts in self._whole.varying.values())))
+
+    def _row(self, row: str) -> Iterator[str]:
+        for style, text, width in (
+            ("label", row, _LABEL_CHARACTERS),
+            ("note", self._note(row), _NOTE_CHARACTERS),
+        ):
+            for line in textwrap.wrap(text, width):
+                self._y += _LINE
+                yield f'<text class="doxproof-{style}" y="{self._y - 5}">{escape(line)}</text>'
+        top, cells = self._y, self._grid.rows[row]
+        for figure in (cells[column] for column in self._grid.columns if column in cells):
+            yield from self._bar(figure)
+            self._y += _BAR + 2
+        zero = f"{self._x(0):.2f}%"
+        yield f'<line x1="{zero}" x2="{zero}" y1="{top - 2}" y2="{self._y}"/>'
+        self._y += _GAP
+
+    def _bar(self, figure: Figure) -> Iterator[str]:
+        left, right = sorted((self._x(0), self._x(figure.value)))
+        text = escape(self._texts[figure])
+        yield (
+            f'<rect class="{self._series(figure.column)}" x="{left:.2f}%" y="{self._y}"'
+            f' width="{right - left:.2f}%" height="{_BAR}">'
+            f"<title>{escape(figure.name)}: {text}</title></rect>"
+        )
+        yield f'<text x="{right:.2f}%" dx="5" y="{self._y + _BAR - 3}">{text}</text>'
+
+    def _x(self, value: float) -> float:
+        return 100 * (value / self._scale - self._low) / self._span
+
+    def _series(self, column: str) -> str:
+        return f"doxproof-series-{self._whole.columns.index(column) % _COLOURS}"

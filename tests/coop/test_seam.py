@@ -8,7 +8,8 @@ from importlib import metadata
 
 import numpy as np
 import pytest
-from cuda.coop._numba import linking, seam
+from cuda.coop._numba import seam
+from cuda.coop._planner import compilation, nvvm
 from numba import cuda
 from numba.cuda import dispatcher
 from packaging.requirements import Requirement
@@ -72,6 +73,6 @@ def test_other_kernels_are_untouched_and_have_the_text_that_is_patched(launches)
     (kernel,) = plain.overloads.values()
     assert type(kernel) is dispatcher._Kernel
     assert ".maxntid" not in kernel.inspect_asm((9, 0))
-    assert linking._READ_DYNAMIC_SIZE in kernel.inspect_llvm()
-    assert linking._DEBUG_FLAG.search(kernel.inspect_llvm())
+    assert compilation.READ_DYNAMIC_SIZE in kernel.inspect_llvm()
+    assert nvvm.DEBUG_FLAG.search(kernel.inspect_llvm())
     assert kernel.library._llvm_strs and kernel.library._ptx_cache

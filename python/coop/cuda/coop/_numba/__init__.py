@@ -1,12 +1,4 @@
-"""The numba-cuda back end. Nothing outside this package touches Numba.
-
-A kernel that mentions cuda.coop is compiled when it is launched, once for each block shape and
-each value of the arguments that primitives need as constants (``kernels``). Two passes join
-Numba's pipeline (``seam``). The first inlines the device functions that use cuda.coop
-(``inlining``). The second finds the calls (``sites``), works out their constants (``constants``)
-and the payloads' types (``inference``), and validates them. Each call is lowered to a call of a
-generated C++ function (``lowering``), which is linked in as LTO-IR (``linking``).
-"""
+"""The numba-cuda back end. ``_planner`` does the analysis, and lists the stages."""
 
 from types import ModuleType
 

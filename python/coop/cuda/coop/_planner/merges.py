@@ -12,17 +12,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from numba.cuda import types
-from numba.cuda.core import analysis, ir
-
 from cuda.coop._core.errors import blame
 from cuda.coop._core.roles import Input
-from cuda.coop._numba import flow
-from cuda.coop._numba.constants import Constants
-from cuda.coop._numba.payload_type import PayloadType
-from cuda.coop._numba.sites import Copy, Invocation, Site
-
-_STORES = ir.setitem_types + ir.staticsetitem_types + ir.setattr_types
+from cuda.coop._planner import flow
+from cuda.coop._planner.constants import Constants
+from cuda.coop._planner.dialect import Dialect
+from cuda.coop._planner.payload_type import PayloadType
+from cuda.coop._planner.sites import Copy, Invocation, Site
 
 
 def give_merges_storage(func_ir: Any, constants: Constants, sites: dict[str, Site]) -> None:
@@ -39,31 +35,31 @@ def give_merges_storage(func_ir: Any, constants: Constants, sites: dict[str, Sit
     aliases = _Aliases(func_ir, constants, sites)
     copied = [merge for merge in merges if aliases.allow_copy(*merge)]
     for label, statement in copied:
-        _copy_across(
-            func_ir, label, statement, Copy("ThreadData", flow.location(statement), {}, constants)
-        )
+        site = Copy("ThreadData", flow.location(statement), {}, constants)
+        _copy_across(constants.numba, func_ir, label, statement, site)
 
 
-def _copy_across(func_ir: Any, label: int, merge: Any, site: Copy) -> None:
+def _copy_across(numba: Dialect, func_ir: Any, label: int, merge: Any, site: Copy) -> None:
     # The items pass through a tuple, because two merges may swap their payloads.
     phi, loc = merge.value, merge.loc
     for index, (source, variable) in enumerate(
         zip(phi.incoming_blocks, phi.incoming_values, strict=True)
     ):
-        if isinstance(variable, ir.var_types):
+        if flow.is_a(variable, "Var"):
             block, added = func_ir.blocks[source], list[Any]()
-            call = flow.call_site(block, added, site, [variable], loc)
-            phi.incoming_values[index] = flow.define(block, added, call)
+            call = flow.call_site(numba, block, added, site, [variable], loc)
+            phi.incoming_values[index] = flow.define(numba, block, added, call)
             block.body[-1:-1] = added
     block, added = func_ir.blocks[label], []
     payload, merge.target = merge.target, block.scope.make_temp(loc)
-    added.append(ir.Assign(flow.call_site(block, added, site, [merge.target], loc), payload, loc))
+    call = flow.call_site(numba, block, added, site, [merge.target], loc)
+    added.append(numba.ir.Assign(call, payload, loc))
     after_merges = 1 + max(i for i, statement in enumerate(block.body) if _is_merge(statement))
     block.body[after_merges:after_merges] = added
 
 
 def _is_merge(statement: Any) -> bool:
-    return isinstance(statement, ir.assign_types) and flow.operation(statement.value) == "phi"
+    return flow.is_a(statement, "Assign") and flow.operation(statement.value) == "phi"
 
 
 class _Aliases:
@@ -76,7 +72,7 @@ class _Aliases:
         self._parents: dict[str, set[str]] = defaultdict(set)
         self._home: dict[str, int] = {}
         for label, block in func_ir.blocks.items():
-            for statement in block.find_insts(ir.assign_types):
+            for statement in flow.statements(block, "Assign"):
                 name = statement.target.name
                 self._home[name] = label
                 if name not in sites and self._refers(name):
@@ -103,8 +99,8 @@ class _Aliases:
         """Whether a site runs again while the merge still points to its storage."""
         if name not in self._sites or self._home[name] not in later:
             return False
-        blocks = self._func_ir.blocks
-        return label in analysis.compute_cfg_from_blocks(blocks).dominators()[self._home[name]]
+        graph = self._constants.numba.analysis.compute_cfg_from_blocks(self._func_ir.blocks)
+        return label in graph.dominators()[self._home[name]]
 
     def _has_second_name(self, label: int, merge: Any) -> bool:
         merges = [other for other in self._func_ir.blocks[label].body if _is_merge(other)]
@@ -137,9 +133,9 @@ class _Aliases:
 
     def _written(self, label: int) -> Iterator[str]:
         for statement in self._func_ir.blocks[label].body:
-            if isinstance(statement, _STORES):
+            if flow.is_a(statement, "SetAttr", *flow.ITEM_STORES):
                 yield statement.target.name
-            elif isinstance(statement, ir.assign_types):
+            elif flow.is_a(statement, "Assign"):
                 yield from self._written_by(statement)
 
     def _written_by(self, statement: Any) -> list[str]:
@@ -152,7 +148,7 @@ class _Aliases:
         return []
 
     def _refers(self, name: str) -> bool:
-        return _may_hold_address(self._constants.type_of(name))
+        return _may_hold_address(self._constants.numba.types, self._constants.type_of(name))
 
     def _ancestry(self, name: str) -> set[str]:
         """Return a variable and all from which it may have got an address."""
@@ -166,10 +162,10 @@ class _Aliases:
 
 def _incoming(merge: Any) -> dict[int, str]:
     pairs = zip(merge.value.incoming_blocks, merge.value.incoming_values, strict=True)
-    return {label: variable.name for label, variable in pairs if isinstance(variable, ir.var_types)}
+    return {label: variable.name for label, variable in pairs if flow.is_a(variable, "Var")}
 
 
-def _may_hold_address(kind: Any) -> bool:
+def _may_hold_address(types: Any, kind: Any) -> bool:
     if isinstance(kind, types.BaseTuple):
-        return any(map(_may_hold_address, kind))
+        return any(_may_hold_address(types, member) for member in kind)
     return isinstance(kind, types.Array | types.Record | types.BoundFunction | types.ArrayIterator)

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba.cuda import types
-from numba.cuda.core import ir
 
 from cuda.coop._api.groups import KINDS, ThreadGroup
 from cuda.coop._api.payloads import TempStorage
@@ -14,9 +12,10 @@ from cuda.coop._core.errors import blame
 from cuda.coop._core.groups import Group
 from cuda.coop._core.storage import Region
 from cuda.coop._core.validation import bind
-from cuda.coop._numba import flow
-from cuda.coop._numba.compilation import Compilation
-from cuda.coop._numba.payload_type import PayloadType
+from cuda.coop._planner import flow
+from cuda.coop._planner.compilation import Compilation
+from cuda.coop._planner.dialect import Dialect
+from cuda.coop._planner.payload_type import PayloadType
 
 _PURE = (int, bool, min, max, abs, len, np.dtype)
 _METHODS = ("rank", "count", "sync", "group_by")
@@ -41,7 +40,8 @@ class Method:
 class Constants:
     """Evaluation by the definitions in the IR. Kernel arguments come from the launch."""
 
-    def __init__(self, func_ir: Any, current: Compilation | None = None) -> None:
+    def __init__(self, numba: Dialect, func_ir: Any, current: Compilation | None = None) -> None:
+        self.numba = numba
         self.definitions = flow.Definitions(func_ir)
         self.type_of: Callable[[str], Any] = lambda name: None
         self._current = current
@@ -83,9 +83,9 @@ class Constants:
         return values[0]
 
     def _value(self, value: Any) -> Any:
-        if isinstance(value, ir.const_types + ir.global_types + ir.freevar_types):
+        if flow.is_a(value, *flow.CONSTANTS):
             return value.value
-        if isinstance(value, ir.arg_types):
+        if flow.is_a(value, "Arg"):
             if not self._current or value.index not in self._current.integers:
                 raise NotConstantError
             self._read.add(value.index)
@@ -116,7 +116,7 @@ class Constants:
             if name in ("size", "items_per_thread"):
                 return self._typed(expression.value, PayloadType).count
             if name == "dtype":
-                return self._typed(expression.value, types.Array).dtype
+                return self._typed(expression.value, self.numba.types.Array).dtype
             raise
         if not isinstance(owner, Group):
             return _apply(getattr, owner, name)
@@ -144,7 +144,7 @@ class Constants:
                 return callee.group.size
         elif callee is len and call.args and self.peek(call.args[0]) is None:
             return self._typed(call.args[0], PayloadType).count
-        elif _is_pure(callee) and not call.kws and not call.vararg:
+        elif _is_pure(self.numba.types, callee) and not call.kws and not call.vararg:
             return _apply(callee, *map(self._variable, call.args))
         raise NotConstantError
 
@@ -172,7 +172,7 @@ def not_constant(name: str) -> TypeError:
     )
 
 
-def _is_pure(callee: Any) -> bool:
+def _is_pure(types: Any, callee: Any) -> bool:
     is_integer_type = isinstance(callee, type) and issubclass(callee, np.integer)
     return is_integer_type or isinstance(callee, types.Integer) or any(callee is f for f in _PURE)
 

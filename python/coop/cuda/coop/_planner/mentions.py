@@ -5,7 +5,7 @@ from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from numba.cuda.dispatcher import CUDADispatcher
+from cuda.coop._planner.dialect import Dialect
 
 
 def is_public(value: Any) -> bool:
@@ -15,15 +15,15 @@ def is_public(value: Any) -> bool:
     )
 
 
-def mentions_coop(function: Any, seen: set[int] | None = None) -> bool:
+def mentions_coop(numba: Dialect, function: Any, seen: set[int] | None = None) -> bool:
     """Whether a function names cuda.coop, or names a device function that does."""
     seen = set() if seen is None else seen
     if id(function) in seen or not isinstance(function, FunctionType):
         return False
     seen.add(id(function))
     return any(
-        mentions_coop(value.py_func, seen)
-        if isinstance(value, CUDADispatcher)
+        mentions_coop(numba, value.py_func, seen)
+        if isinstance(value, numba.Dispatcher)
         else is_public(value)
         for value in _named_values(function)
     )

@@ -2,41 +2,40 @@
 
 import itertools
 from contextlib import suppress
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
-
-from numba.cuda.core import ir, ir_utils
 
 from cuda.coop._api.payloads import ThreadData
 from cuda.coop._core.errors import blame
 from cuda.coop._core.roles import Operator
 from cuda.coop._core.validation import bind
-from cuda.coop._numba import flow, inference, lowering, merges  # noqa: F401 (lowering registers itself)
-from cuda.coop._numba.compilation import Compilation
-from cuda.coop._numba.constants import Constants, Method, NotTypedYetError
-from cuda.coop._numba.mentions import is_public
-from cuda.coop._numba.sites import Allocation, Invocation, Site, device_function, located
+from cuda.coop._planner import flow, inference, merges
+from cuda.coop._planner.compilation import Compilation
+from cuda.coop._planner.constants import Constants, Method, NotTypedYetError
+from cuda.coop._planner.dialect import Dialect
+from cuda.coop._planner.mentions import is_public
+from cuda.coop._planner.sites import Allocation, Invocation, Site, device_function, located
 
 
 def plan(state: Any, current: Compilation) -> None:
     """Rewrite the kernel, and decide the type of each payload."""
-    func_ir = state.func_ir
-    constants = Constants(func_ir, current)
+    numba, func_ir = current.numba, state.func_ir
+    constants = Constants(numba, func_ir, current)
     sites = _find_sites(func_ir, constants, current)
     operators = _evaluate_constants(sites)
     current.followers = _followers(func_ir, sites)
     _replace_compile_time_values(func_ir, constants, operators)
-    _replace_calls(func_ir, sites)
+    _replace_calls(numba, func_ir, sites)
     _replace_arguments(func_ir, current)
     inference.infer_payload_types(state, constants, sites)
     _replace_arguments(func_ir, current)  # Inference may have needed more of them.
     merges.give_merges_storage(func_ir, constants, sites)
-    func_ir._definitions = ir_utils.build_definitions(func_ir.blocks)
+    func_ir._definitions = numba.ir_utils.build_definitions(func_ir.blocks)
 
 
-def refuse_calls(func_ir: Any) -> None:
+def refuse_calls(numba: Dialect, func_ir: Any) -> None:
     """Refuse a use of cuda.coop in a function that is compiled apart from any launch."""
-    constants = Constants(func_ir)
+    constants = Constants(numba, func_ir)
     for statement in flow.calls(func_ir):
         if is_public(callee := constants.peek(statement.value.func)):
             with blame(flow.location(statement), f"coop.{callee.__name__}"):
@@ -98,7 +97,7 @@ def _followers(func_ir: Any, sites: dict[str, Site]) -> dict[int, frozenset[int]
     numbers = {
         label: [
             site.number
-            for statement in block.find_insts(ir.assign_types)
+            for statement in flow.statements(block, "Assign")
             if isinstance(site := sites.get(statement.target.name), Invocation)
         ]
         for label, block in func_ir.blocks.items()
@@ -117,33 +116,35 @@ def _replace_compile_time_values(
     func_ir: Any, constants: Constants, operators: set[FunctionType]
 ) -> None:
     """Remove what Numba has no type for. The sites keep what they need of it."""
+    numba, ir = constants.numba, constants.numba.ir
     for statement in flow.assignments(func_ir):
         source, kind = statement.value, flow.operation(statement.value)
         if kind == "call" and constants.builds_description(constants.peek(source.func)):
             statement.value = ir.Const(None, statement.loc)
-        elif kind == "getattr" or isinstance(
-            source, ir.const_types + ir.global_types + ir.freevar_types
-        ):
+        elif kind == "getattr" or flow.is_a(source, *flow.CONSTANTS):
             value = constants.peek(statement.target)
-            if isinstance(value, Method) or is_public(value):
+            if isinstance(value, Method | CodeType) or is_public(value):
                 statement.value = ir.Const(None, statement.loc)
-            elif isinstance(value, FunctionType) and value in operators:
-                statement.value = ir.Global(value.__name__, device_function(value), statement.loc)
+            elif numba.is_uncompilable(value) or (
+                isinstance(value, FunctionType) and value in operators
+            ):
+                function = device_function(numba, value)
+                statement.value = ir.Global(value.__name__, function, statement.loc)
 
 
-def _replace_calls(func_ir: Any, sites: dict[str, Site]) -> None:
+def _replace_calls(numba: Dialect, func_ir: Any, sites: dict[str, Site]) -> None:
     for block in func_ir.blocks.values():
         body: list[Any] = []
         for statement in block.body:
-            if isinstance(statement, ir.assign_types) and statement.target.name in sites:
+            if flow.is_a(statement, "Assign") and statement.target.name in sites:
                 site, loc = sites[statement.target.name], statement.loc
                 for name in site.operands:
-                    if not isinstance(site.arguments[name], ir.var_types):
+                    if not flow.is_a(site.arguments[name], "Var"):
                         site.arguments[name] = flow.define(
-                            block, body, ir.Const(site.arguments[name], loc)
+                            numba, block, body, numba.ir.Const(site.arguments[name], loc)
                         )
                 operands = [site.arguments[name] for name in site.operands]
-                statement.value = flow.call_site(block, body, site, operands, loc)
+                statement.value = flow.call_site(numba, block, body, site, operands, loc)
             body.append(statement)
         block.body = body
 
@@ -152,7 +153,7 @@ def _replace_arguments(func_ir: Any, current: Compilation) -> None:
     """Make specialised arguments constants, so that loops over a payload unroll into registers."""
     for statement in flow.assignments(func_ir):
         argument = statement.value
-        if isinstance(argument, ir.arg_types) and argument.index in current.specialised:
-            statement.value = ir.Global(
+        if flow.is_a(argument, "Arg") and argument.index in current.specialised:
+            statement.value = current.numba.ir.Global(
                 argument.name, current.integers[argument.index], argument.loc
             )

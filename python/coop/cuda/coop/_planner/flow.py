@@ -4,9 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from numba.cuda.core import ir
-
 from cuda.coop._core.errors import Location
+from cuda.coop._planner.dialect import Dialect
+
+CONSTANTS = ("Const", "Global", "FreeVar")
+ITEM_STORES = ("SetItem", "StaticSetItem")
+
+
+def is_a(node: Any, *kinds: str) -> bool:
+    """Whether a node has one of these classes, in whichever copy of Numba's IR."""
+    return type(node).__name__ in kinds
+
+
+def statements(block: Any, *kinds: str) -> list[Any]:
+    return [statement for statement in block.body if is_a(statement, *kinds)]
 
 
 def location(node: Any) -> Location:
@@ -15,29 +26,31 @@ def location(node: Any) -> Location:
 
 def operation(value: Any) -> str | None:
     """Return the kind of an expression, or None for any other right-hand side."""
-    return value.op if isinstance(value, ir.expr_types) else None
+    return value.op if is_a(value, "Expr") else None
 
 
 def assignments(func_ir: Any) -> Iterator[Any]:
     for block in func_ir.blocks.values():
-        yield from (statement for statement in block.body if isinstance(statement, ir.assign_types))
+        yield from statements(block, "Assign")
 
 
 def calls(func_ir: Any) -> Iterator[Any]:
     return (statement for statement in assignments(func_ir) if operation(statement.value) == "call")
 
 
-def define(block: Any, body: list[Any], value: Any) -> Any:
+def define(numba: Dialect, block: Any, body: list[Any], value: Any) -> Any:
     """Append a statement that gives a new variable a value, and return the variable."""
     variable = block.scope.make_temp(value.loc)
-    body.append(ir.Assign(value, variable, value.loc))
+    body.append(numba.ir.Assign(value, variable, value.loc))
     return variable
 
 
-def call_site(block: Any, body: list[Any], site: Any, operands: list[Any], loc: Any) -> Any:
+def call_site(
+    numba: Dialect, block: Any, body: list[Any], site: Any, operands: list[Any], loc: Any
+) -> Any:
     """Return an expression that calls a site, whose definition is appended to ``body``."""
-    callee = define(block, body, ir.Global("site", site, loc))
-    return ir.Expr.call(callee, [callee, *operands], (), loc)
+    callee = define(numba, block, body, numba.ir.Global("site", site, loc))
+    return numba.ir.Expr.call(callee, [callee, *operands], (), loc)
 
 
 def reachable(func_ir: Any, start: int) -> set[int]:
@@ -79,12 +92,12 @@ class Definitions:
 
     def _copied(self, value: Any, seen: set[str]) -> list[Any] | None:
         kind = operation(value)
-        if isinstance(value, ir.var_types):
+        if is_a(value, "Var"):
             return [value]
         if kind in ("cast", "exhaust_iter"):
             return [value.value]
         if kind == "phi":
-            return [one for one in value.incoming_values if isinstance(one, ir.var_types)]
+            return [one for one in value.incoming_values if is_a(one, "Var")]
         if kind == "static_getitem" and isinstance(value.index, int):
             built = [source for _, source in self._sources(value.value.name, set(seen))]
             if built and all(_has_item(source, value.index) for source in built):

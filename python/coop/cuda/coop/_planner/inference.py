@@ -9,16 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from numba.cuda.core import errors, ir, typeinfer
-from numba.cuda.np import numpy_support
-
 from cuda.coop._core import dtypes
 from cuda.coop._core.errors import no_dtype
 from cuda.coop._core.roles import Output
-from cuda.coop._numba import flow, payload_type
-from cuda.coop._numba.constants import Constants
-from cuda.coop._numba.site_type import WAITING
-from cuda.coop._numba.sites import Allocation, Invocation, Site, located
+from cuda.coop._planner import flow, payload_type
+from cuda.coop._planner.constants import Constants
+from cuda.coop._planner.site_type import WAITING
+from cuda.coop._planner.sites import Allocation, Invocation, Site, located
 
 
 @dataclass
@@ -33,9 +30,9 @@ class _Evidence:
 
 def infer_payload_types(state: Any, constants: Constants, sites: dict[str, Site]) -> None:
     """Give each allocation its item type, and leave the types found in ``constants``."""
-    inferer = typeinfer.TypeInferer(
-        state.typingctx, state.func_ir, errors.WarningsFixer(errors.NumbaWarning)
-    )
+    numba = constants.numba
+    warnings = numba.errors.WarningsFixer(numba.errors.NumbaWarning)
+    inferer = numba.typeinfer.TypeInferer(state.typingctx, state.func_ir, warnings)
     constants.type_of = lambda name: inferer.typevars[name].type
     payloads = _Payloads(state, constants, sites)
     with state.typingctx.callstack.register(
@@ -55,6 +52,7 @@ def infer_payload_types(state: Any, constants: Constants, sites: dict[str, Site]
 
 class _Payloads:
     def __init__(self, state: Any, constants: Constants, sites: dict[str, Site]) -> None:
+        self._numba = constants.numba
         self._context = state.typingctx
         self._constants = constants
         self._sites = sites
@@ -97,10 +95,10 @@ class _Payloads:
                     raise no_dtype()
 
     def _require_no_truncation(self, site: Allocation) -> None:
-        dtype = payload_type.to_dtype(site.item)
+        dtype = payload_type.to_dtype(self._numba, site.item)
         evidence = self._evidence[site]
         for item in self._types([*evidence.typed, *evidence.bare]):
-            other = payload_type.to_dtype(item)
+            other = payload_type.to_dtype(self._numba, item)
             if dtype is not None and other is not None and not dtypes.convertible(other, dtype):
                 with located(site):
                     raise TypeError(
@@ -110,7 +108,7 @@ class _Payloads:
 
     def _types(self, evidence: list[Any]) -> Iterator[Any]:
         kinds = (self._constants.type_of(e) if isinstance(e, str) else e for e in evidence)
-        return (payload_type.item_type(kind) for kind in kinds if kind is not None)
+        return (payload_type.item_type(self._numba, kind) for kind in kinds if kind is not None)
 
     def _written(self, variable: Any) -> list[_Evidence]:
         sources = self._constants.definitions.sources(variable)
@@ -127,7 +125,7 @@ class _Payloads:
                         evidence.produced.append(
                             site.arguments[role.like].name
                             if isinstance(role.like, str)
-                            else numpy_support.from_dtype(role.like)
+                            else self._numba.numpy_support.from_dtype(role.like)
                         )
 
     def _collect_merges(self, func_ir: Any) -> None:
@@ -138,8 +136,9 @@ class _Payloads:
 
     def _collect_assignments(self, func_ir: Any) -> None:
         for block in func_ir.blocks.values():
-            for statement in block.find_insts(ir.setitem_types + ir.staticsetitem_types):
+            for statement in flow.statements(block, *flow.ITEM_STORES):
                 for evidence in self._written(statement.target):
                     for name, _ in self._constants.definitions.sources(statement.value):
-                        value = self._constants.peek(ir.Var(block.scope, name, statement.loc))
+                        variable = self._numba.ir.Var(block.scope, name, statement.loc)
+                        value = self._constants.peek(variable)
                         (evidence.bare if dtypes.is_bare(value) else evidence.typed).append(name)

@@ -5,13 +5,6 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from numba import cuda
-from numba.core.errors import NumbaError
-from numba.cuda import types
-from numba.cuda.core import ir
-from numba.cuda.dispatcher import CUDADispatcher
-from numba.cuda.np import numpy_support
-
 from cuda.coop._core import dtypes
 from cuda.coop._core.errors import Location, blame
 from cuda.coop._core.operands import Items
@@ -19,10 +12,11 @@ from cuda.coop._core.roles import Constant, Integer, Operator
 from cuda.coop._core.storage import check_alignment, require_gpu
 from cuda.coop._core.table import PRIMITIVES
 from cuda.coop._core.validation import ValidCall, validate
-from cuda.coop._numba import payload_type
-from cuda.coop._numba.compilation import Compilation
-from cuda.coop._numba.constants import Constants, NotConstantError, NotTypedYetError, not_constant
-from cuda.coop._numba.payload_type import ItemsType, PayloadType
+from cuda.coop._planner import flow, payload_type
+from cuda.coop._planner.compilation import Compilation
+from cuda.coop._planner.constants import Constants, NotConstantError, NotTypedYetError, not_constant
+from cuda.coop._planner.dialect import Dialect
+from cuda.coop._planner.payload_type import ItemsType, PayloadType
 
 
 class Site:
@@ -38,6 +32,7 @@ class Site:
         """The parameters that are passed at run time."""
         self.misuse: Exception | None = None
         """What was wrong with the call when it was last typed."""
+        self._numba = constants.numba
         self._constants = constants
 
     def result_type(self, context: Any, operand_types: Any) -> Any:
@@ -47,7 +42,7 @@ class Site:
     def constant(self, name: str) -> Any:
         """Return an argument that must be known at compile time."""
         argument = self.arguments[name]
-        if not isinstance(argument, ir.var_types):
+        if not flow.is_a(argument, "Var"):
             return argument
         try:
             return self._constants.require(argument)
@@ -81,15 +76,15 @@ class Allocation(Site):
         Integer(1).check("items_per_thread", count, {})
         check_alignment(self.constant("alignment"))
         if spec is not None:
-            self.item = payload_type.from_spec(spec)
+            self.item = payload_type.from_spec(self._numba, spec)
         if self.item is None:
             raise NotTypedYetError
-        dtype = payload_type.to_dtype(self.item)
+        dtype = payload_type.to_dtype(self._numba, self.item)
         if dtype is None:
             raise TypeError(
                 f"a ThreadData holds numbers, tuples of them or records, not {self.item}"
             )
-        return PayloadType(self.item, count)
+        return self._numba.derive(PayloadType)(self.item, count)
 
 
 class Copy(Site):
@@ -97,7 +92,9 @@ class Copy(Site):
 
     def result_type(self, context: Any, operand_types: Any) -> Any:
         (kind,) = operand_types
-        return ItemsType(kind) if isinstance(kind, PayloadType) else kind.payload
+        return (
+            self._numba.derive(ItemsType)(kind) if isinstance(kind, PayloadType) else kind.payload
+        )
 
 
 class Invocation(Site):
@@ -105,7 +102,7 @@ class Invocation(Site):
 
     valid: ValidCall
     operator: Any = None
-    """Numba's compilation of the call's Python operator, if it has one."""
+    """The signature and the device function of the call's Python operator, if it has one."""
 
     def __init__(
         self,
@@ -128,54 +125,57 @@ class Invocation(Site):
         ]
 
     def result_type(self, context: Any, operand_types: Any) -> Any:
+        numba = self._numba
         kinds = dict(zip(self.operands, operand_types, strict=True))
         given = {name: self.constant(name) for name in self.constant_names}
-        given |= {name: payload_type.describe(kind) for name, kind in kinds.items()}
+        given |= {name: payload_type.describe(numba, kind) for name, kind in kinds.items()}
         self.valid = validate(self.function, given)
         require_gpu(self.current.capability, clusters=self.valid.call.group.kind == "cluster")
         for name, role in self.roles.items():
             if isinstance(role, Operator) and callable(function := self.valid.call[name]):
-                item = payload_type.item_type(kinds[role.over])
-                self.operator = _compile_operator(name, role, function, item)
-        results = [_numba_type(result, operand_types) for result in self.valid.plan.results]
+                item = payload_type.item_type(numba, kinds[role.over])
+                self.operator = _compile_operator(numba, name, role, function, item)
+        results = [_numba_type(numba, result, operand_types) for result in self.valid.plan.results]
         if len(results) > 1:
-            return types.BaseTuple.from_types(results)
-        return results[0] if results else types.none
+            return numba.types.BaseTuple.from_types(results)
+        return results[0] if results else numba.types.none
 
 
 @functools.lru_cache(maxsize=256)
-def device_function(function: FunctionType) -> Any:
-    """Return a plain Python function as a device function."""
-    return cuda.jit(function, device=True)
+def device_function(numba: Dialect, function: Any) -> Any:
+    """Return a plain Python function or a lambda as a device function."""
+    return numba.jit(getattr(function, "py_func", function), device=True)
 
 
-def _compile_operator(name: str, role: Operator, function: Any, item: Any) -> Any:
-    if isinstance(function, FunctionType):
-        function = device_function(function)
-    if not isinstance(function, CUDADispatcher):
+def _compile_operator(numba: Dialect, name: str, role: Operator, function: Any, item: Any) -> Any:
+    if isinstance(function, FunctionType) or numba.is_uncompilable(function):
+        function = device_function(numba, function)
+    if not isinstance(function, numba.Dispatcher):
         raise TypeError(f"{name} must be a name or a device function, not {function!r}")
     try:
         called = function._numba_type_.get_call_type(function.typingctx, (item, item), {})
-    except (NumbaError, TypeError) as error:
+    except (numba.Error, TypeError) as error:
         raise TypeError(f"{name} does not compile for two items of type {item}: {error}") from None
     if called is None:
         raise TypeError(f"the signature of {name} does not accept two items of type {item}")
-    returned = payload_type.to_dtype(called.return_type)
-    wanted = dtypes.INT64 if role.predicate else payload_type.to_dtype(item)
+    returned = payload_type.to_dtype(numba, called.return_type)
+    wanted = dtypes.INT64 if role.predicate else payload_type.to_dtype(numba, item)
     if returned is None or wanted is None or not dtypes.convertible(returned, wanted):
         expected = "a boolean" if role.predicate else item
         raise TypeError(f"{name} must return {expected}, not {called.return_type}")
-    return function.overloads[called.args]
+    return called, function
 
 
-def _numba_type(result: Items, operand_types: Any) -> Any:
+def _numba_type(numba: Dialect, result: Items, operand_types: Any) -> Any:
     # A dtype cannot tell a tuple from a record, so the operand that it came from decides.
-    items = (payload_type.item_type(kind) for kind in operand_types)
+    items = (payload_type.item_type(numba, kind) for kind in operand_types)
     same = [
-        item for item in items if result.dtype.names and payload_type.to_dtype(item) == result.dtype
+        item
+        for item in items
+        if result.dtype.names and payload_type.to_dtype(numba, item) == result.dtype
     ]
-    item = same[0] if same else numpy_support.from_dtype(result.dtype)
-    return item if result.scalar else PayloadType(item, result.count)
+    item = same[0] if same else numba.numpy_support.from_dtype(result.dtype)
+    return item if result.scalar else numba.derive(PayloadType)(item, result.count)
 
 
 def located(site: Site) -> Any:

@@ -6,6 +6,7 @@ positional, and options are keywords. Each call compiles to CUB and is inlined a
 
 import wrapt as _wrapt
 
+from cuda.coop import _numba_mlir
 from cuda.coop._api.counting import histogram, run_length_decode, run_length_decode_into
 from cuda.coop._api.groups import (
     ThreadGroup,
@@ -72,3 +73,4 @@ __all__ = [
 
 # Runs now if numba.cuda is already imported, and otherwise when it is.
 _wrapt.register_post_import_hook(_attach, "numba.cuda")
+_wrapt.register_post_import_hook(_numba_mlir.attach, _numba_mlir.COMPILER)

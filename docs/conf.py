@@ -79,6 +79,11 @@ doxproof_sanitizer = True
 doxproof_examples = {
     "../examples/numba_mlir/*": {"requires": ["numba-cuda-mlir"]},
     "../examples/cutlass/*": {"requires": ["nvidia-cutlass-dsl"]},
+    **{
+        f"../examples/gemm/{name}.py": {"requires": ["nvidia-cublas"]}
+        for name in ("cublas", "ladder", "fp16", "int8", "batched", "autotune")
+    },
+    "../examples/inference/evaluate.py": {"requires": ["mlxtend"]},
     "../benchmarks/coop/*": {"simulate": False, "timeout": 300},
     "../benchmarks/coop/language_time.py": {"requires": ["numba-cuda-mlir", "nvidia-cutlass-dsl"]},
     "../benchmarks/coop/compile_time.py": {

@@ -1,4 +1,4 @@
-"""Checks and times kernels against their twins in baseline.cu. Needs nvcc and nvdisasm on PATH."""
+"""Checks and times kernels against their twins in baseline.cu."""
 
 import re
 import subprocess
@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from cuda.core import LaunchConfig, ObjectCode, Stream, launch
+from cuda.pathfinder import find_nvidia_binary_utility
 from numba import cuda
 
 sys.path.append(str(Path(__file__).parents[2] / "examples"))
@@ -63,8 +64,13 @@ def _build(item: str, architecture: str) -> bytes:
         cubin, source = Path(folder, "baseline.cubin"), Path(__file__).with_name("baseline.cu")
         defines = [f"-DITEM_TYPE={item}", f"-DTHREADS={THREADS}", f"-DITEMS={ITEMS}"]
         options = ["-std=c++17", "-O3", f"-arch={architecture}", "-cubin", f"-I{cccl}", *defines]
-        subprocess.run(["nvcc", *options, source, "-o", cubin], check=True)
+        _run("nvcc", *options, source, "-o", cubin)
         return cubin.read_bytes()
+
+
+def _run(tool: str, *arguments: str | Path) -> str:
+    program = find_nvidia_binary_utility(tool) or tool
+    return subprocess.check_output([program, *arguments], text=True)
 
 
 def _launcher(kernel: Any, source: Any, result: Any, stream: Any) -> Launcher:
@@ -115,6 +121,6 @@ def _require_same_results(launchers: list[Launcher], first: Any, second: Any) ->
 def _require_inlined(name: str, cubin: bytes) -> None:
     with tempfile.NamedTemporaryFile(suffix=".cubin") as file:
         Path(file.name).write_bytes(cubin)
-        sass = subprocess.check_output(["nvdisasm", "--print-code", file.name], text=True)
+        sass = _run("nvdisasm", "--print-code", file.name)
     if found := set(re.findall(r"\b(CALL|LDL|STL)\b", sass)):
         raise SystemExit(f"{name} has a call or uses local memory: {', '.join(sorted(found))}")

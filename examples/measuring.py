@@ -7,7 +7,13 @@ import statistics
 from numba import cuda
 
 ROUNDS, LAUNCHES = 9, 10
-TIMING = f"median of {ROUNDS} alternating rounds of {LAUNCHES} launches, by CUDA events"
+
+
+def timing(launches=LAUNCHES):
+    return f"median of {ROUNDS} alternating rounds of {launches} launches, by CUDA events"
+
+
+TIMING = timing()
 
 
 def can_time():
@@ -27,26 +33,27 @@ def hold(pauses):
         cuda.nanosleep(100_000)
 
 
-def one_round(launch, stream):
+def one_round(launch, stream, launches):
     """Time launches that queue up behind a sleeping kernel, which hides the host's speed."""
     start, end = cuda.event(), cuda.event()
     for pauses in (20, 200, 2000):
         hold[128, 1, stream](pauses)
         start.record(stream)
-        for _ in range(LAUNCHES):
+        for _ in range(launches):
             launch()
         end.record(stream)
         queued_in_time = not start.query()
         end.synchronize()
         if queued_in_time:
-            return start.elapsed_time(end) / LAUNCHES
+            return start.elapsed_time(end) / launches
     raise RuntimeError("the launches wait for the GPU, so their time would include the host's")
 
 
-def milliseconds(launchers, stream=0):
+def milliseconds(launchers, stream=0, launches=LAUNCHES):
     """Return the time of each named launcher. They take turns, so a drifting clock hits all."""
     for launch in launchers.values():
         launch()
-    rounds = [[one_round(one, stream) for one in launchers.values()] for _ in range(1 + ROUNDS)]
+    turns = launchers.values()
+    rounds = [[one_round(one, stream, launches) for one in turns] for _ in range(1 + ROUNDS)]
     # The first round only warms up.
     return dict(zip(launchers, map(statistics.median, zip(*rounds[1:], strict=True)), strict=True))

@@ -21,14 +21,24 @@ def product(a, b):
     return a.astype(np.float64) @ b.astype(np.float64)
 
 
+def sample(matrix):
+    """Return all rows of a small matrix, and few enough of a large one to check it quickly."""
+    return matrix[:: 1 + len(matrix) // 256]
+
+
 def error(result, expected):
     """Return the largest error of any element, relative to the largest element."""
-    return np.abs(result.copy_to_host() - expected).max() / np.abs(expected).max()
+    return np.abs(result - expected).max() / np.abs(expected).max()
 
 
-def verify(result, expected):
+def distance(result, expected):
+    """Return the root mean square of the errors, in percent of that of the elements."""
+    return 100 * np.linalg.norm(result - expected) / np.linalg.norm(expected)
+
+
+def verify(result, expected, tolerance=TOLERANCE):
     found = error(result, expected)
-    np.testing.assert_array_less(found, TOLERANCE)
+    np.testing.assert_array_less(found, tolerance)
     return found
 
 
@@ -36,7 +46,7 @@ def check(gemm, m, n, k):
     a, b = random((m, k), (k, n))
     c = poisoned(m, n)
     gemm(cuda.to_device(a), cuda.to_device(b), c)
-    verify(c, product(a, b))
+    verify(c.copy_to_host(), product(a, b))
 
 
 def check_layer(layer, m, n, k, relu=True):
@@ -44,4 +54,4 @@ def check_layer(layer, m, n, k, relu=True):
     c = poisoned(m, n)
     layer(*map(cuda.to_device, (a, b, bias)), c, relu=relu)
     expected = product(a, b) + bias
-    verify(c, np.maximum(expected, 0) if relu else expected)
+    verify(c.copy_to_host(), np.maximum(expected, 0) if relu else expected)

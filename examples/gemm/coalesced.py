@@ -5,7 +5,7 @@ from math import ceil
 from numba import cuda, float32
 
 from checking import check
-from tiled import TILE, read
+from tiled import TILE, read, write
 
 
 @cuda.jit
@@ -26,8 +26,7 @@ def kernel(a, b, c):
             total += a_tile[i, k] * b_tile[k, j]
         cuda.syncthreads()
 
-    if row < c.shape[0] and column < c.shape[1]:
-        c[row, column] = total
+    write(c, row, column, total)
 
 
 def gemm(a, b, c):

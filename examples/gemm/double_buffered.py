@@ -5,7 +5,7 @@ from math import ceil
 from numba import cuda, float32
 
 from checking import check
-from tiled import TILE, read
+from tiled import TILE, read, write
 
 
 # example-begin double-buffered
@@ -28,8 +28,7 @@ def kernel(a, b, c):
         for k in range(TILE):
             total += a_tile[i, k] * b_tile[k, j]
 
-    if row < c.shape[0] and column < c.shape[1]:
-        c[row, column] = total
+    write(c, row, column, total)
     # example-end double-buffered
 
 

@@ -2,10 +2,11 @@
 
 from math import ceil
 
-from numba import cuda, float32
+from numba import cuda, float32, uint32
 
 from checking import check_layer
 from register_blocked import EACH, SIDE, TILE, accumulate
+from tiled import write
 
 
 # example-begin fused
@@ -18,16 +19,23 @@ def activate(value, relu):
 def kernel(a, b, bias, c, relu):
     sums = cuda.local.array((EACH, EACH), float32)
     top, left = accumulate(a, b, sums)
-    for i in range(EACH):
-        for j in range(EACH):
-            row, column = top + i * SIDE, left + j * SIDE
-            if row < c.shape[0] and column < c.shape[1]:
-                c[row, column] = activate(sums[i, j] + bias[column], relu)
+    for j in range(EACH):
+        column = uint32(left + j * SIDE)
+        shift = bias[column] if column < len(bias) else float32(0)
+        for i in range(EACH):
+            write(c, top + i * SIDE, column, activate(sums[i, j] + shift, relu))
     # example-end fused
+
+
+def require_shapes(a, b, bias, c):
+    (m, k), (n,) = a.shape, bias.shape
+    if (b.shape, c.shape) != ((k, n), (m, n)):
+        raise ValueError(f"{a.shape} @ {b.shape} + {bias.shape} does not give {c.shape}")
 
 
 def layer(a, b, bias, c, relu=True, stream=0):
     """Queue ``c = relu(a @ b + bias)``, for float32 device arrays."""
+    require_shapes(a, b, bias, c)
     m, n = c.shape
     kernel[(ceil(n / TILE), ceil(m / TILE)), (SIDE, SIDE), stream](a, b, bias, c, relu)
 

@@ -2,14 +2,25 @@
 
 from math import ceil
 
-from numba import cuda, float32
+from numba import cuda, float32, uint32
 
 from checking import check
-from tiled import read
+from tiled import read, write
+from unrolling import unrolled
 
 # example-begin register-blocked
 SIDE, EACH = 16, 8  # 16 x 16 threads, with 8 x 8 sums each
 TILE = SIDE * EACH
+
+
+@cuda.jit(device=True)
+def outer_product(k, a_tile, b_tile, x, y, sums):
+    for i in range(EACH):
+        for j in range(EACH):
+            sums[i, j] += a_tile[y + i * SIDE, k] * b_tile[k, x + j * SIDE]
+
+
+multiply_tiles = unrolled(outer_product, SIDE)
 
 
 @cuda.jit(device=True)
@@ -18,7 +29,7 @@ def accumulate(a, b, sums):
     a_tiles = cuda.shared.array((2, TILE, SIDE), float32)
     b_tiles = cuda.shared.array((2, SIDE, TILE), float32)
     a_next, b_next = cuda.local.array(EACH, float32), cuda.local.array(EACH, float32)
-    x, y = cuda.threadIdx.x, cuda.threadIdx.y
+    x, y = uint32(cuda.threadIdx.x), uint32(cuda.threadIdx.y)
     row, column = cuda.blockIdx.y * TILE + y, cuda.blockIdx.x * TILE + x
 
     def fetch(start):
@@ -32,12 +43,9 @@ def accumulate(a, b, sums):
         a_tile, b_tile = a_tiles[step % 2], b_tiles[step % 2]
         for i in range(EACH):
             a_tile[y + i * SIDE, x], b_tile[y, x + i * SIDE] = a_next[i], b_next[i]
-        cuda.syncthreads()
         fetch((step + 1) * SIDE)
-        for k in range(SIDE):
-            for i in range(EACH):
-                for j in range(EACH):
-                    sums[i, j] += a_tile[y + i * SIDE, k] * b_tile[k, x + j * SIDE]
+        cuda.syncthreads()
+        multiply_tiles(0, a_tile, b_tile, x, y, sums)
     return row, column
 
 
@@ -47,9 +55,7 @@ def kernel(a, b, c):
     top, left = accumulate(a, b, sums)
     for i in range(EACH):
         for j in range(EACH):
-            row, column = top + i * SIDE, left + j * SIDE
-            if row < c.shape[0] and column < c.shape[1]:
-                c[row, column] = sums[i, j]
+            write(c, top + i * SIDE, left + j * SIDE, sums[i, j])
     # example-end register-blocked
 
 

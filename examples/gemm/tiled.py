@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from numba import cuda, float32
+from numba import cuda, float32, uint32
 
 from checking import check
 
@@ -11,10 +11,21 @@ TILE = 16
 
 # example-begin tiled
 @cuda.jit(device=True)
+def inside(matrix, row, column):
+    return uint32(row) < uint32(matrix.shape[0]) and uint32(column) < uint32(matrix.shape[1])
+
+
+@cuda.jit(device=True)
 def read(matrix, row, column):
     """Beyond its edges a matrix is zero, which adds nothing to a product."""
-    inside = row < matrix.shape[0] and column < matrix.shape[1]
-    return matrix[row, column] if inside else float32(0)
+    zero = matrix.dtype.type(0)
+    return matrix[uint32(row), uint32(column)] if inside(matrix, row, column) else zero
+
+
+@cuda.jit(device=True)
+def write(matrix, row, column, value):
+    if inside(matrix, row, column):
+        matrix[uint32(row), uint32(column)] = value
 
 
 @cuda.jit
@@ -33,8 +44,7 @@ def kernel(a, b, c):
             total += a_tile[i, k] * b_tile[k, j]
         cuda.syncthreads()  # The tiles may be overwritten.
 
-    if row < c.shape[0] and column < c.shape[1]:
-        c[row, column] = total
+    write(c, row, column, total)
     # example-end tiled
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from numba_cuda_mlir import descriptor, tools
 
-from cuda.coop._numba_mlir.dialect import NUMBA
+from cuda.coop._numba_mlir.dialect import NUMBA, REPAIRED
 from cuda.coop._planner.compilation import Compilation
 from cuda.coop._planner.family import KernelFamily, Variant
 
@@ -30,6 +30,7 @@ class Family(KernelFamily):
         options = {
             **current.options,
             _OPTION: current,
+            REPAIRED: True,
             "launch_bounds": current.inferred_bounds or current.options.get("launch_bounds"),
             "extensions": None,  # The kernel's own dispatcher has applied them.
             "_lto_explicit": bool(current.options.get("lto")),  # CUB comes only as LTO-IR.

@@ -13,7 +13,7 @@ from numba_cuda_mlir.numba_cuda.core import sigutils
 from numba_cuda_mlir.numbair_transforms import NumbaCudaMlirInlineInlinables
 
 from cuda.coop._numba_mlir import kernels, linking
-from cuda.coop._numba_mlir.dialect import NUMBA
+from cuda.coop._numba_mlir.dialect import NUMBA, REPAIRED
 from cuda.coop._numba_mlir.kernels import compilation_of
 from cuda.coop._planner.mentions import mentions_coop
 from cuda.coop._planner.passes import Passes
@@ -63,7 +63,7 @@ def _with_families(stock: Any) -> Any:
 def _with_passes(stock: Any) -> Any:
     @functools.wraps(stock)
     def get_compiler_class(options: Any, *args: Any, **kwargs: Any) -> Any:
-        if compilation_of(options):
+        if options.get(REPAIRED):
             # Imported late, as it registers types, which a program without cuda.coop is spared.
             from cuda.coop._numba_mlir.lowering import Backend
 

@@ -1,5 +1,6 @@
 """One copy of Numba's front end. numba-cuda and numba-cuda-mlir each have their own."""
 
+import functools
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
@@ -9,16 +10,21 @@ class Dialect:
     """The modules under ``package``, and cuda.coop's types as subclasses of that copy's."""
 
     def __init__(
-        self, package: str, jit: Callable[..., Any], error: type[Exception], *dispatchers: type
+        self,
+        package: str,
+        device_function: Callable[[Any], Any],
+        error: type[Exception],
+        *dispatchers: type,
     ) -> None:
         def module(name: str) -> Any:
             return import_module(f"{package}.{name}")
 
         self.Dispatcher: Any = dispatchers
-        """The class that ``jit`` returns, and any other that a lambda within a kernel becomes."""
+        """The class that the decorator returns, and any other that a lambda within a kernel becomes."""
         self.Error = error
         """The base class of the compiler's complaints about a function."""
-        self.jit = jit
+        self.device_function = functools.lru_cache(maxsize=256)(device_function)
+        """Makes an operator of a plain function or of a dispatcher."""
         self.analysis = module("core.analysis")
         self.errors = module("core.errors")
         self.inline_closurecall = module("core.inline_closurecall")

@@ -14,7 +14,7 @@ from cuda.coop._planner.compilation import Compilation
 from cuda.coop._planner.constants import Constants, Method, NotTypedYetError
 from cuda.coop._planner.dialect import Dialect
 from cuda.coop._planner.mentions import is_public
-from cuda.coop._planner.sites import Allocation, Invocation, Site, device_function, located
+from cuda.coop._planner.sites import Allocation, Invocation, Site, located
 
 
 def plan(state: Any, current: Compilation) -> None:
@@ -128,7 +128,7 @@ def _replace_compile_time_values(
             elif numba.is_uncompilable(value) or (
                 isinstance(value, FunctionType) and value in operators
             ):
-                function = device_function(numba, value)
+                function = numba.device_function(value)
                 statement.value = ir.Global(value.__name__, function, statement.loc)
 
 

@@ -1,6 +1,5 @@
 """The places in a kernel that make a payload or call a primitive, and how each is typed."""
 
-import functools
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
@@ -141,17 +140,10 @@ class Invocation(Site):
         return results[0] if results else numba.types.none
 
 
-@functools.lru_cache(maxsize=256)
-def device_function(numba: Dialect, function: Any) -> Any:
-    """Return a plain Python function or a lambda as a device function."""
-    return numba.jit(getattr(function, "py_func", function), device=True)
-
-
 def _compile_operator(numba: Dialect, name: str, role: Operator, function: Any, item: Any) -> Any:
-    if isinstance(function, FunctionType) or numba.is_uncompilable(function):
-        function = device_function(numba, function)
-    if not isinstance(function, numba.Dispatcher):
+    if not isinstance(function, (FunctionType, numba.Dispatcher)):
         raise TypeError(f"{name} must be a name or a device function, not {function!r}")
+    function = numba.device_function(function)
     try:
         called = function._numba_type_.get_call_type(function.typingctx, (item, item), {})
     except (numba.Error, TypeError) as error:

@@ -1,6 +1,7 @@
 import os
 import sys
 import warnings
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,6 @@ import pytest
 sys.path.insert(0, str(Path(__file__).parent))
 
 from numba import cuda
-from offline import pretend_gpu
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -29,8 +29,22 @@ def gpu_or_skip(request):
         yield
 
 
+@pytest.fixture(params=["numba_cuda", "numba_mlir"])
+def language(request):
+    """The module that compiles offline for one of the two Numba languages."""
+    if request.param == "numba_cuda":
+        return import_module("offline")
+    pytest.importorskip("numba_cuda_mlir")
+    return import_module("mlir_offline")
+
+
 @pytest.fixture
-def launches():
+def jit(language):
+    return language.cuda.jit
+
+
+@pytest.fixture
+def launches(language):
     """Compile for an H100 without one. The list gets each launch that would have been made."""
-    with pretend_gpu() as made:
+    with language.pretend_gpu() as made:
         yield made

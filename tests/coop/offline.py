@@ -4,8 +4,11 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from unittest import mock
 
+from numba import cuda
 from numba.cuda import dispatcher
 from numba.cuda.cudadrv import devices
+
+__all__ = ["cubin", "cuda", "linked_ptx", "pretend_gpu"]
 
 
 @contextmanager
@@ -33,3 +36,7 @@ def pretend_gpu(capability=(9, 0)):
 def linked_ptx(launch):
     """Return a launch's PTX after link-time optimisation."""
     return launch.kernel.inspect_lto_ptx((9, 0, "a"))
+
+
+def cubin(launch):
+    return launch.kernel.library.get_cubin().code

@@ -11,11 +11,10 @@ import pytest
 from cuda import coop
 from cuda.coop._cpp import build, nvrtc
 from cuda.coop._cpp.cache import DiskCache
-from numba import cuda
 
 
 @pytest.fixture
-def compilations(launches, tmp_path, monkeypatch):
+def compilations(launches, tmp_path, monkeypatch, jit):
     """Return a function that compiles a new kernel, and says how many units NVRTC was given."""
     monkeypatch.setenv("CUDA_COOP_CACHE_DIR", str(tmp_path / "cache"))
 
@@ -24,7 +23,7 @@ def compilations(launches, tmp_path, monkeypatch):
 
     def count(block=64, dtype="i4"):
         with mock.patch.object(nvrtc, "compile_source", wraps=nvrtc.compile_source) as spy:
-            cuda.jit(total)[1, block](np.zeros(2, dtype))
+            jit(total)[1, block](np.zeros(2, dtype))
         return sum("cuda_coop_call" in call.args[0].text for call in spy.call_args_list)
 
     return count

@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from cuda import coop
-from numba import cuda
-from offline import linked_ptx, pretend_gpu
 
 ARRAY = np.zeros(8, np.int32)
 
@@ -31,40 +29,51 @@ def directive(ptx, name):
         ({}, (16, 8), {"maxntid": 128}),
         ({}, (8, 4, 2), {"maxntid": 64}),
         ({"launch_bounds": None}, 96, {"maxntid": 96}),
-        ({"max_registers": None}, 96, {"maxntid": 96}),
         ({"launch_bounds": 512}, 96, {"maxntid": 512}),
         ({"launch_bounds": (256, 2)}, 96, {"maxntid": 256, "minnctapersm": 2}),
         ({"max_registers": 40}, 96, {"maxntid": None, "maxnreg": 40}),
     ],
 )
-def test_launch_bounds(options, block, expected, launches):
-    kernel = cuda.jit(**options)(prefix_sum)
+def test_launch_bounds(options, block, expected, launches, jit, language):
+    kernel = jit(**options)(prefix_sum)
     before = repr(kernel.targetoptions)
     kernel[1, block](ARRAY, 4, 0)
-    assert {name: directive(linked_ptx(launches[0]), name) for name in expected} == expected
+    assert {
+        name: directive(language.linked_ptx(launches[0]), name) for name in expected
+    } == expected
     (own_ptx,) = kernel.inspect_asm().values()
     assert directive(own_ptx, "maxntid") == expected["maxntid"]
     assert repr(kernel.targetoptions) == before
 
 
-def test_inferred_bounds_hold_for_one_compilation_only(launches):
-    kernel = cuda.jit(prefix_sum)
+@pytest.mark.parametrize("language", ["numba_cuda"], indirect=True)  # The other refuses this None.
+def test_register_cap_of_none_is_no_cap(launches, jit, language):
+    jit(max_registers=None)(prefix_sum)[1, 96](ARRAY, 4, 0)
+    assert directive(language.linked_ptx(launches[0]), "maxntid") == 96
+
+
+def test_inferred_bounds_hold_for_one_compilation_only(launches, jit, language):
+    kernel = jit(prefix_sum)
     for block in (64, 96, 64):
         kernel[1, block](ARRAY, 4, 0)
-    assert [directive(linked_ptx(launch), "maxntid") for launch in launches] == [64, 96, 64]
+    assert [directive(language.linked_ptx(launch), "maxntid") for launch in launches] == [
+        64,
+        96,
+        64,
+    ]
 
 
 @pytest.mark.parametrize("bounds", [64, (64, 2)])
-def test_launch_above_explicit_bounds_is_refused(bounds, launches):
-    kernel = cuda.jit(launch_bounds=bounds)(prefix_sum)
+def test_launch_above_explicit_bounds_is_refused(bounds, launches, jit):
+    kernel = jit(launch_bounds=bounds)(prefix_sum)
     kernel[1, 64](ARRAY, 4, 0)
     with pytest.raises(ValueError, match=r"kernel prefix_sum: .* 96 threads .* allow 64"):
         kernel[1, (48, 2)](ARRAY, 4, 0)
     assert len(launches) == 1
 
 
-def test_only_the_block_and_constant_arguments_cause_a_compilation(launches):
-    kernel = cuda.jit(prefix_sum)
+def test_only_the_block_and_constant_arguments_cause_a_compilation(launches, jit):
+    kernel = jit(prefix_sum)
     kernel[1, 64](ARRAY, 4, 0)
     kernel[7, (64, 1), 0, 128](ARRAY, 4, 99)
     kernel[1, 64](ARRAY, 1, 0)
@@ -74,36 +83,37 @@ def test_only_the_block_and_constant_arguments_cause_a_compilation(launches):
     assert [kernels.index(one) for one in kernels] == [0, 0, 2, 3, 0]
 
 
-def test_threads_that_launch_at_once_each_get_their_own_block(launches):
-    kernel = cuda.jit(prefix_sum)
+def test_threads_that_launch_at_once_each_get_their_own_block(launches, jit, language):
+    kernel = jit(prefix_sum)
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda block: kernel[1, block](ARRAY, 4, 0), [64, 96, 64, 96]))
-    assert all(directive(linked_ptx(one), "maxntid") == one.block[0] for one in launches)
+    assert all(directive(language.linked_ptx(one), "maxntid") == one.block[0] for one in launches)
     assert len({id(launch.kernel) for launch in launches}) == 2
 
 
-def test_explicit_signature_and_forall(launches):
-    cuda.jit("void(int32[::1], int32, int64)")(prefix_sum)[1, 64](ARRAY, 4, 0)
-    cuda.jit(prefix_sum).forall(1000, tpb=96)(ARRAY, np.uint8(4), 0)
-    assert [directive(linked_ptx(launch), "maxntid") for launch in launches] == [64, 96]
+def test_explicit_signature_and_forall(launches, jit, language):
+    jit("void(int32[::1], int32, int64)")(prefix_sum)[1, 64](ARRAY, 4, 0)
+    jit(prefix_sum).forall(1000, tpb=96)(ARRAY, np.uint8(4), 0)
+    assert [directive(language.linked_ptx(launch), "maxntid") for launch in launches] == [64, 96]
 
 
 @pytest.mark.parametrize("capability", [(7, 5), (8, 6), (12, 0)])
-def test_links_for_other_gpus(capability):
-    with pretend_gpu(capability) as launches:
-        cuda.jit(prefix_sum)[1, 64](ARRAY, 4, 0)
-        assert launches[0].kernel.library.get_cubin().code.startswith(b"\x7fELF")
+def test_links_for_other_gpus(capability, jit, language):
+    with language.pretend_gpu(capability) as launches:
+        jit(prefix_sum)[1, 64](ARRAY, 4, 0)
+        assert language.cubin(launches[0]).startswith(b"\x7fELF")
 
 
-@cuda.jit(device=True)
-def smooth(items, turns=2, op=lambda a, b: a + b):
+def smooth_items(items, turns=2, op=lambda a, b: a + b):
     for _ in range(turns):
         items = coop.inclusive_scan(coop.this_block(), items, scan_op=op)
     return items
 
 
-def test_payloads_stay_in_registers_through_helpers_loops_and_branches(launches):
-    @cuda.jit
+def test_payloads_stay_in_registers_through_helpers_loops_and_branches(launches, jit, language):
+    smooth = jit(smooth_items, device=True)
+
+    @jit
     def kernel(array, items_per_thread):
         block = coop.this_block()
         items = coop.ThreadData(items_per_thread)
@@ -115,40 +125,44 @@ def test_payloads_stay_in_registers_through_helpers_loops_and_branches(launches)
         coop.store(block, array, smooth(items=items))
 
     kernel[1, 64](ARRAY, 4)
-    assert not re.search(r"\.local|\bcall\b", linked_ptx(launches[0]))
+    assert not re.search(r"\.local|\bcall\b", language.linked_ptx(launches[0]))
 
 
-def two_sums(launches, **options):
+def two_sums(launches, language, **options):
     """Return the barriers and the shared bytes of two reductions in a row."""
     auto_sync, sharing = options.get("auto_sync", True), options.get("sharing", "shared")
 
-    @cuda.jit
+    @language.cuda.jit
     def kernel(array):
         block, scratch = coop.this_block(), coop.TempStorage(auto_sync=auto_sync, sharing=sharing)
         array[0] = coop.sum(block, array[2], temp_storage=scratch)
         array[1] = coop.sum(block, array[3], temp_storage=scratch)
 
     kernel[1, 256](ARRAY)
-    ptx = linked_ptx(launches[-1])
+    ptx = language.linked_ptx(launches[-1])
     return ptx.count("bar.sync"), sum(map(int, re.findall(r"\.shared .*\[(\d+)\]", ptx)))
 
 
-def test_a_barrier_stands_only_between_uses_of_the_same_bytes(launches):
-    barriers, size = two_sums(launches, auto_sync=False)
-    assert two_sums(launches) == (barriers + 1, size)
-    assert two_sums(launches, sharing="exclusive") == (barriers, pytest.approx(2 * size, abs=16))
+def test_a_barrier_stands_only_between_uses_of_the_same_bytes(launches, language):
+    barriers, size = two_sums(launches, language, auto_sync=False)
+    assert two_sums(launches, language) == (barriers + 1, size)
+    assert two_sums(launches, language, sharing="exclusive") == (
+        barriers,
+        pytest.approx(2 * size, abs=16),
+    )
 
 
-@cuda.jit(device=True)
-def load_some(array, items, valid=None):
+def load_part(array, items, valid=None):
     if valid is None:
         coop.load(coop.this_block(), array, items)
     else:
         coop.load(coop.this_block(), array, items, valid_items=valid + 1)
 
 
-def test_helper_may_branch_on_none(launches):
-    @cuda.jit
+def test_helper_may_branch_on_none(launches, jit, language):
+    load_some = jit(load_part, device=True)
+
+    @jit
     def kernel(array, valid):
         items = coop.ThreadData(1)
         load_some(array, items)
@@ -156,13 +170,13 @@ def test_helper_may_branch_on_none(launches):
         array[0] = items[0]
 
     kernel[1, 64](ARRAY, 3)
-    assert "ld.global" in linked_ptx(launches[0])
+    assert "ld.global" in language.linked_ptx(launches[0])
 
 
 @pytest.mark.gpu
-def test_register_cap_is_met():
-    array = cuda.to_device(np.ones(64 * 32))
-    capped, free = cuda.jit(max_registers=32)(prefix_sum), cuda.jit(prefix_sum)
+def test_register_cap_is_met(jit, language):
+    array = language.cuda.to_device(np.ones(64 * 32))
+    capped, free = jit(max_registers=32)(prefix_sum), jit(prefix_sum)
     for kernel in (capped, free):
         kernel[1, 64](array, 32, 0)
     assert (

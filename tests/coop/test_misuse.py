@@ -5,12 +5,9 @@ import inspect
 import numpy as np
 import pytest
 from cuda import coop
-from numba import cuda
-from offline import pretend_gpu
 
 KERNEL = """\
 import numpy as np
-from numba import cuda
 from cuda import coop
 
 @cuda.jit
@@ -89,10 +86,10 @@ MISUSES = {
 }
 
 
-def launch_line(folder, line, block=48):
+def launch_line(language, folder, line, block=48):
     path = folder / "my kernel.py"
     path.write_text(KERNEL.format(line))
-    names = {"__name__": "my_kernel"}
+    names = {"__name__": "my_kernel", "cuda": language.cuda}
     exec(compile(path.read_text(), str(path), "exec"), names)
     names["kernel"][1, block](np.zeros(4, "i4"), np.zeros(4, "f4"), np.zeros((2, 2), "i4"), 4)
 
@@ -101,31 +98,31 @@ def launch_line(folder, line, block=48):
     ("kind", "line", "message"),
     [pytest.param(kind, *row, id=row[0]) for kind, rows in MISUSES.items() for row in rows],
 )
-def test_names_the_line_and_the_cause(kind, line, message, launches, tmp_path):
+def test_names_the_line_and_the_cause(kind, line, message, launches, tmp_path, language):
     with pytest.raises(kind, match=message) as raised:
-        launch_line(tmp_path, line)
+        launch_line(language, tmp_path, line)
     assert str(raised.value).startswith(f"{tmp_path / 'my kernel.py'}:{LINE}: coop.")
     assert str(raised.value).endswith(line)
     assert not launches
 
 
-def test_top_k_needs_a_flat_block(launches, tmp_path):
+def test_top_k_needs_a_flat_block(launches, tmp_path, language):
     with pytest.raises(NotImplementedError, match="64 threads along x"):
-        launch_line(tmp_path, "coop.topk_min_keys(block, items, 3)", block=(8, 8))
+        launch_line(language, tmp_path, "coop.topk_min_keys(block, items, 3)", block=(8, 8))
 
 
-def test_an_unrelated_mistake_is_reported_as_itself(launches, tmp_path):
+def test_an_unrelated_mistake_is_reported_as_itself(launches, tmp_path, language):
     with pytest.raises(Exception, match="Unknown attribute 'typo'"):
-        launch_line(tmp_path, "x = coop.ThreadData(1); x[0] = ints.typo")
+        launch_line(language, tmp_path, "x = coop.ThreadData(1); x[0] = ints.typo")
 
 
-def test_too_much_shared_memory(launches, tmp_path):
-    with pytest.raises(ValueError, match=r"kernel.py:5: kernel kernel: .* has 232448\. Use fewer"):
-        launch_line(tmp_path, "coop.histogram(block, items, bins=60_000)", block=1024)
+def test_too_much_shared_memory(launches, tmp_path, language):
+    with pytest.raises(ValueError, match=r"kernel.py:4: kernel kernel: .* has 232448\. Use fewer"):
+        launch_line(language, tmp_path, "coop.histogram(block, items, bins=60_000)", block=1024)
 
 
-def test_own_dynamic_memory_counts_towards_the_limit(launches):
-    @cuda.jit
+def test_own_dynamic_memory_counts_towards_the_limit(launches, jit):
+    @jit
     def kernel(result):
         result[0] = coop.sum(coop.this_block(), 1, temp_storage=coop.TempStorage(100_000))
 
@@ -142,9 +139,9 @@ def test_own_dynamic_memory_counts_towards_the_limit(launches):
         ((8, 0), "coop.this_cluster().sync()", r"9\.0 or newer"),
     ],
 )
-def test_gpu_that_is_too_old(capability, line, message, tmp_path):
-    with pretend_gpu(capability), pytest.raises(NotImplementedError, match=message):
-        launch_line(tmp_path, line)
+def test_gpu_that_is_too_old(capability, line, message, tmp_path, language):
+    with language.pretend_gpu(capability), pytest.raises(NotImplementedError, match=message):
+        launch_line(language, tmp_path, line)
 
 
 @pytest.mark.parametrize("name", sorted(set(coop.__all__) - {"ThreadGroup"}))
@@ -154,34 +151,33 @@ def test_call_from_host_code(name):
         getattr(coop, name)(*[4][: name == "ThreadData"])
 
 
-def test_error_in_a_helper_names_the_helper_line(launches):
-    @cuda.jit(device=True)
+def test_error_in_a_helper_names_the_helper_line(launches, jit):
+    @jit(device=True)
     def helper():
         coop.this_block().group_by(64)
 
     with pytest.raises(
         NotImplementedError, match=f":{helper.py_func.__code__.co_firstlineno + 2}:"
     ):
-        cuda.jit(lambda: helper())[1, 64]()
+        jit(lambda: helper())[1, 64]()
 
 
-@cuda.jit(device=True)
-def countdown(n):
-    return countdown(n - 1) if n else coop.this_block().rank()
+def test_recursive_helper(launches, jit):
+    @jit(device=True)
+    def countdown(n):
+        return countdown(n - 1) if n else coop.this_block().rank()
 
-
-def test_recursive_helper(launches):
     with pytest.raises(NotImplementedError, match="recursive"):
-        cuda.jit(lambda n: countdown(n))[1, 64](3)
+        jit(lambda n: countdown(n))[1, 64](3)
 
 
-def test_compilation_without_a_launch(launches):
+def test_compilation_without_a_launch(launches, language):
     with pytest.raises(NotImplementedError, match="block shape is not known"):
-        cuda.compile(lambda: coop.this_block().rank(), (), cc=(9, 0))
+        language.cuda.compile(lambda: coop.this_block().rank(), (), cc=(9, 0))
 
 
-def test_payload_that_a_loop_would_overwrite(launches):
-    @cuda.jit
+def test_payload_that_a_loop_would_overwrite(launches, jit):
+    @jit
     def kernel(array):
         block = coop.this_block()
         current = previous = coop.ThreadData(1, np.int64)

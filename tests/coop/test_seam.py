@@ -1,29 +1,39 @@
-"""What cuda.coop assumes of numba-cuda, and that it leaves the rest alone."""
+"""What cuda.coop assumes of the two Numba languages, and that it leaves the rest alone."""
 
 import inspect
 import os
+import re
+import runpy
 import subprocess
 import sys
 from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
+from cuda.coop import _numba_mlir
 from cuda.coop._numba import seam
 from cuda.coop._planner import compilation, nvvm
 from numba import cuda
 from numba.cuda import dispatcher
-from packaging.requirements import Requirement
+from offline import pretend_gpu
 
 PROGRAM = """
 import sys
 {}
-import numpy as np
-from offline import pretend_gpu
+import {offline} as offline
 
-with pretend_gpu() as launches:
-    cuda.jit(lambda: coop.this_block().sync())[1, 64]()
-assert ".maxntid 64" in launches[0].kernel.inspect_asm((9, 0))
+with offline.pretend_gpu() as launches:
+    offline.cuda.jit(lambda: coop.this_block().sync())[1, 64]()
+    assert ".maxntid 64" in offline.linked_ptx(launches[0])
 """
+COOP = """from cuda import coop
+assert not {'numba', 'numba_cuda_mlir', 'llvmlite', 'cuda.bindings', 'cuda.core'} & set(sys.modules)
+"""
+RANGES = {"numba-cuda": seam.SUPPORTED, "numba-cuda-mlir": _numba_mlir.SUPPORTED}
+
+needs_mlir = pytest.mark.skipif(not find_spec("numba_cuda_mlir"), reason="needs numba-cuda-mlir")
 
 
 def run_python(program):
@@ -32,29 +42,42 @@ def run_python(program):
 
 
 @pytest.mark.parametrize(
-    "imports",
+    ("imports", "offline"),
     [
-        "from cuda import coop\n"
-        "assert not {'numba', 'llvmlite', 'cuda.bindings', 'cuda.core'} & set(sys.modules)\n"
-        "from numba import cuda",
-        "from numba import cuda\nfrom cuda import coop",
+        (COOP, "offline"),
+        ("from numba import cuda\nfrom cuda import coop", "offline"),
+        pytest.param(f"{COOP}import numba_cuda_mlir.extending", "mlir_offline", marks=needs_mlir),
+        pytest.param(
+            "from numba_cuda_mlir import cuda\nimport cuda.coop.numba_mlir as coop\n"
+            "assert 'numba' not in sys.modules",
+            "mlir_offline",
+            marks=needs_mlir,
+        ),
     ],
-    ids=["coop first", "numba first"],
+    ids=["coop, numba", "numba, coop", "coop, mlir", "mlir, coop"],
 )
-def test_either_package_may_be_imported_first(imports):
-    run = run_python(PROGRAM.format(imports))
+def test_either_package_may_be_imported_first(imports, offline):
+    run = run_python(PROGRAM.format(imports, offline=offline))
     assert run.returncode == 0, run.stderr
 
 
-def test_supported_versions_are_the_declared_ones():
-    requirements = map(Requirement, metadata.requires("cuda-coop"))
-    assert [r.specifier for r in requirements if r.name == "numba-cuda"] == [seam.SUPPORTED]
+@pytest.mark.parametrize(("name", "supported"), RANGES.items())
+def test_supported_versions_are_the_declared_ones(name, supported):
+    project = (Path(__file__).parents[2] / "python/coop/pyproject.toml").read_text()
+    assert f'"{name}{supported}"' in project
 
 
-def test_another_version_is_refused(monkeypatch):
+@pytest.mark.parametrize("check", [seam.install, _numba_mlir.require_supported])
+def test_another_version_is_refused(check, monkeypatch):
     monkeypatch.setattr(metadata, "version", lambda name: "0.31.0")
     with pytest.raises(ImportError, match=r"0\.31\.0 is installed\. Run: pip install"):
-        seam.install()
+        check()
+
+
+def test_another_version_of_an_optional_language_only_warns_on_import(monkeypatch):
+    monkeypatch.setattr(metadata, "version", lambda name: "0.31.0")
+    with pytest.warns(UserWarning, match="cuda.coop needs numba-cuda-mlir"):
+        _numba_mlir.attach(None)
 
 
 def test_kernels_are_launched_as_the_family_expects():
@@ -64,15 +87,49 @@ def test_kernels_are_launched_as_the_family_expects():
     assert "kernel.launch(args, griddim, blockdim, stream, sharedmem)" in source
 
 
-def test_other_kernels_are_untouched_and_have_the_text_that_is_patched(launches):
+def test_other_kernels_are_untouched_and_have_the_text_that_is_patched():
     @cuda.jit(lineinfo=True)
     def plain(result):
         result[0] = len(cuda.shared.array(0, np.int8))
 
-    plain[1, 64](np.zeros(1))
-    (kernel,) = plain.overloads.values()
+    with pretend_gpu():
+        plain[1, 64](np.zeros(1))
+        (kernel,) = plain.overloads.values()
+        ptx = kernel.inspect_asm((9, 0))
     assert type(kernel) is dispatcher._Kernel
-    assert ".maxntid" not in kernel.inspect_asm((9, 0))
+    assert ".maxntid" not in ptx
     assert compilation.READ_DYNAMIC_SIZE in kernel.inspect_llvm()
     assert nvvm.DEBUG_FLAG.search(kernel.inspect_llvm())
     assert kernel.library._llvm_strs and kernel.library._ptx_cache
+
+
+@needs_mlir
+def test_mlir_kernels_are_launched_as_the_family_expects():
+    from numba_cuda_mlir import descriptor, mlir_optimization
+
+    def parameters(function):
+        return list(inspect.signature(function).parameters)
+
+    configuration = ["griddim", "blockdim", "stream", "configured_sharedmem", "cluster"]
+    assert parameters(descriptor.MLIRDispatcher._configure_cached)[3:] == configuration
+    assert parameters(descriptor.MLIRDispatcher.compile)[1:] == ["sig", "abi_info", "output"]
+    assert parameters(mlir_optimization._call_llvm70_capi)[2:] == ["gen_lto", "gen_llvmir"]
+    launches = re.findall(r"self\._launch\((.*)\)", inspect.getsource(descriptor._ArgMarshaller))
+    assert set(launches) == {"cached_argtypes, args", "coerced_types, flat_args, coerced_args"}
+
+
+@needs_mlir
+def test_other_mlir_kernels_are_untouched_and_keep_their_disk_cache(tmp_path):
+    import mlir_offline
+
+    path = tmp_path / "plain.py"
+    path.write_text("def plain(result):\n    result[0] = len(cuda.shared.array(0, np.int8))\n")
+    plain = runpy.run_path(path, {"cuda": mlir_offline.cuda, "np": np}, "builtins")["plain"]
+    with mlir_offline.pretend_gpu() as launches:
+        first, second = (mlir_offline.cuda.jit(cache=True)(plain) for _ in range(2))
+        for kernel in (first, second):
+            kernel[1, 64](np.zeros(1))
+    assert sum(second.stats.cache_hits.values()) == 1
+    assert type(launches[0].kernel).__module__.startswith("numba_cuda_mlir")
+    assert ".maxntid" not in launches[0].kernel.ptx
+    assert compilation.READ_DYNAMIC_SIZE in launches[0].kernel.mlir_module

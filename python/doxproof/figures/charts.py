@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from doxproof.figures import numbers
-from doxproof.figures.grid import Grid
+from doxproof.figures.grid import Grid, stated
 from doxproof.figures.model import Figure
 
 # Heights in pixels.
@@ -73,7 +73,8 @@ class _Panel:
         return "; ".join(f"{f.name}{notes[f.row]}: {text}" for f, text in self._texts.items())
 
     def _note(self, row: str) -> str:
-        return ", ".join(filter(None, (texts[row] for texts in self._whole.varying.values())))
+        figures = self._grid.rows[row].values()
+        return ", ".join(filter(None, (stated(key, figures) for key in self._whole.varying)))
 
     def _row(self, row: str) -> Iterator[str]:
         for style, text, width in (

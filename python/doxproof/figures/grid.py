@@ -27,10 +27,10 @@ class Grid:
         used = {figure.column for figure in figures}
         shared, varying = {}, {}
         for key in CONDITIONS:
-            by_row = {row: _stated(key, cells.values()) for row, cells in rows.items()}
+            by_row = {row: stated(key, cells.values()) for row, cells in rows.items()}
             if len({(figure.column, getattr(figure, key)) for figure in figures}) > len(used):
                 varying[key] = by_row
-            elif text := _stated(key, figures):
+            elif text := stated(key, figures):
                 shared[key] = text
         return cls([column for column in columns if column in used], rows, shared, varying)
 
@@ -42,7 +42,7 @@ def conditions(figure: Figure) -> dict[str, str]:
     return {key: text for key in CONDITIONS if (text := getattr(figure, key))}
 
 
-def _stated(key: str, figures: Iterable[Figure]) -> str:
+def stated(key: str, figures: Iterable[Figure]) -> str:
     """Name the columns only if they differ, as in "median (time), largest (error)"."""
     columns: dict[str, dict[str, None]] = defaultdict(dict)
     for figure in figures:

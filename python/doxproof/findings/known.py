@@ -15,8 +15,8 @@ from doxproof.findings.model import Finding, Location, StopBuild, UsageError
 
 FORMAT_VERSION = 1
 KIND = "known-findings"
-# A failed example must stay a failure, and an entry cannot excuse the file that it stands in.
-NEVER_KNOWN = frozenset({"example", KIND})
+# A failed example or a missing figure must stay a failure, and an entry cannot excuse its own file.
+NEVER_KNOWN = frozenset({"example", "figure", KIND})
 _TEXT_KEYS = ("path", "kind", "message", "reason")
 _ABSOLUTE = re.compile(r"(?<![^\s'\"(])/(?:[^\s/'\"]+/)+")
 _LINE = re.compile(r"(?<=\bline )\d+|(?<=\w:)\d+\b")

@@ -26,7 +26,7 @@ _REPORTED = etree.XPath(
     "//a[span[@class='problematic' or @class='xref myst']]/@href", smart_strings=False
 )
 _VERBATIM = frozenset({"code", "kbd", "math", "pre", "samp", "script", "style", "textarea"})
-_ROLES = r"(?:(?:cpp|c|py):[a-z]+|ref|doc|math|func|class|term)"
+_ROLES = r"(?:(?:cpp|c|py):[a-z]+|ref|doc|math|func|class|term|measured)"
 # A role of the other markup language, whose backticks were taken for code.
 _ROLE = re.compile(rf"(?<![\w:])(?::{_ROLES}:|\{{{_ROLES}\}})(?=<code|<cite|`)|embed:rst")
 _DIRECTIVE = re.compile(r"(?<=<p>)(?:\.\. [\w:-]+::|(?:```|:::)\{[\w:-]+\})")

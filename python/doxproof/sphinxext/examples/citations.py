@@ -39,11 +39,11 @@ _ROLE = re.compile(r"(?P<name>.*?)(?:; ?digits ?= ?(?P<digits>\S*))?(?: <(?P<pat
 _TRANSLATED = re.compile(r":(\d+|None):<translated>$")
 
 
-class Inline(nodes.inline):
+class InlineFigure(nodes.inline):
     """Stands for one figure. Once its page is read, ``node["citation"]`` says which."""
 
 
-class Block(nodes.General, nodes.Element):
+class FigureBlock(nodes.General, nodes.Element):
     """Stands for a table or a chart. Its children are its caption and heading, to be translated."""
 
 
@@ -54,6 +54,8 @@ class _Default(nodes.Invisible, nodes.Element):
 def install(app: Sphinx) -> None:
     CITATIONS.install(app)
     PAGES.install(app)
+    # Those that copy a heading walk it with a visitor that must know each kind of node.
+    app.add_node(InlineFigure)
     app.add_role("measured", _Role())
     app.add_directive("measured-from", _From)
     app.add_directive("measured-table", _Table)
@@ -72,7 +74,7 @@ class _Role(SphinxRole):
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
         found = _ROLE.fullmatch(" ".join(self.text.split()))
         assert found
-        node = Inline(self.rawtext, GAP, patterns=[found["name"]])
+        node = InlineFigure(self.rawtext, GAP, patterns=[found["name"]], written=found[0])
         node.attributes |= {"path": found["path"], "digits": found["digits"]}
         self.set_source_info(node)
         self.env.current_document[_HAS_CITATIONS] = True
@@ -106,7 +108,9 @@ class _Chart(_Directive):
 
     def run(self) -> list[nodes.Node]:
         globs = (" ".join(glob.split()) for glob in self.options.get("select", "").split(","))
-        node = Block(patterns=list(filter(None, globs)) or ["*"], is_chart=type(self) is _Chart)
+        node = FigureBlock(
+            patterns=list(filter(None, globs)) or ["*"], is_chart=type(self) is _Chart
+        )
         for option in filter(self.options.get, ("caption", "heading")):
             content, messages = self.parse_inline(self.options[option], lineno=self.lineno)
             node += nodes.paragraph(self.options[option], "", *content, *messages, option=option)
@@ -124,7 +128,9 @@ def _resolve(app: Sphinx, doctree: nodes.document) -> None:
     if not env.current_document.get(_HAS_CITATIONS):
         return
     defaults: list[_Default] = []
-    for node in list(doctree.findall(lambda n: isinstance(n, Inline | Block | _Default))):
+    for node in list(
+        doctree.findall(lambda n: isinstance(n, InlineFigure | FigureBlock | _Default))
+    ):
         assert isinstance(node, nodes.Element)
         at = node["at"] = _place(env, node)
         node["digits"] = _checked_digits(node["digits"], at)
@@ -137,8 +143,7 @@ def _resolve(app: Sphinx, doctree: nodes.document) -> None:
             SNIPPETS.add(env, Snippet(citation.path, (), at, is_citation=True))
     PAGES.add(env, None)
     for default in defaults:
-        # A label above the directive has given it its id.
-        default.replace_self([nodes.target()] if default["ids"] else [])
+        default.parent.remove(default)
 
 
 def _place(env: BuildEnvironment, node: nodes.Element) -> Location:
@@ -146,12 +151,13 @@ def _place(env: BuildEnvironment, node: nodes.Element) -> Location:
     if translated := _TRANSLATED.search(str(source)):
         source, line = str(source)[: translated.start()], int(translated[1].replace("None", "1"))
     at = origins.locate(env, source, line)
-    if not isinstance(node, Inline):
+    if not isinstance(node, InlineFigure):
         return at
     # The parsers give a role the first line of its paragraph.
-    start = re.escape(node["patterns"][0]).replace(r"\ ", "(?: |$)")
     lines = pinpoint.paragraph(at)
-    return next((where for where, text in lines if re.search(f"`{start}[`; ]", text)), at)
+    # A role may run over the end of a line.
+    starts = (f"`{node['written']}`", f"`{node['written'].partition(' ')[0]}")
+    return next((where for start in starts for where, text in lines if start in text), at)
 
 
 def _checked_digits(text: str | None, at: Location) -> int | None:
@@ -179,7 +185,7 @@ def _ancestors(node: nodes.Node) -> Iterator[nodes.Node]:
 
 
 def _citation(node: nodes.Element, default: _Default | None) -> Citation | None:
-    at, is_inline = node["at"], isinstance(node, Inline)
+    at, is_inline = node["at"], isinstance(node, InlineFigure)
     titles = (n for n in _ancestors(node) if isinstance(n, nodes.title))
     if any(isinstance(title.parent, nodes.section) for title in titles):
         hint = "a heading is also an anchor and a link's text, which a new run must not change"

@@ -13,7 +13,7 @@ from doxproof.examples.model import Status
 from doxproof.figures import charts, numbers
 from doxproof.figures.grid import Grid, conditions
 from doxproof.figures.model import CONDITIONS
-from doxproof.sphinxext.examples.citations import PAGES, Block, Inline
+from doxproof.sphinxext.examples.citations import PAGES, FigureBlock, InlineFigure
 from doxproof.sphinxext.reference import blocks
 from doxproof.sphinxext.site import catalog
 from doxproof.sphinxext.site.cited import Cited, look_up
@@ -31,7 +31,7 @@ _NUMBER = "doxproof-number"
 
 def install(app: Sphinx) -> None:
     app.add_post_transform(_Fill)
-    app.add_css_file("doxproof-figures.css")
+    app.connect("html-page-context", _add_style)
 
 
 def listing(cited: Cited) -> nodes.Node:
@@ -47,6 +47,11 @@ def listing(cited: Cited) -> nodes.Node:
     return _framed([_assembled(rows, numeric=1), source])
 
 
+def _add_style(app: Sphinx, page: str, _: str, context: dict[str, Any], __: Any) -> None:
+    if "doxproof-figure" in context.get("body", ""):
+        app.add_css_file("doxproof-figures.css")
+
+
 class _Fill(SphinxPostTransform):
     # Before references are resolved, which copies the text of links.
     default_priority = 5
@@ -56,7 +61,7 @@ class _Fill(SphinxPostTransform):
         # The other builders join many documents into one.
         if is_site(app) and not PAGES.of(self.env, self.env.docname):
             return
-        for kind, show in ((Inline, _inline), (Block, _block)):
+        for kind, show in ((InlineFigure, _inline), (FigureBlock, _block)):
             for node in list(self.document.findall(kind)):
                 node.replace_self(show(app, node, look_up(app, node.get("citation"))))
 
@@ -64,7 +69,8 @@ class _Fill(SphinxPostTransform):
 def _inline(app: Sphinx, node: nodes.Element, cited: Cited) -> nodes.Element:
     if not cited.figures:
         said = f"{node['patterns'][0]}: {_why_not(cited)}"
-        return nodes.abbreviation("", cited.text, explanation=said, classes=["doxproof-unmeasured"])
+        classes = ["doxproof-figure", "doxproof-unmeasured"]
+        return nodes.abbreviation("", cited.text, explanation=said, classes=classes)
     (figure,) = cited.figures
     said = f"{figure.name}, measured by {cited.example} {_how(cited, conditions(figure))}"
     if is_site(app) and not isinstance(node.parent, nodes.reference):

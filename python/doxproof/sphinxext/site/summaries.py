@@ -9,7 +9,7 @@ from docutils import nodes
 from sphinx import addnodes
 
 from doxproof.figures.model import Citation
-from doxproof.sphinxext.examples.citations import GAP, PAGES, Inline
+from doxproof.sphinxext.examples.citations import GAP, PAGES, InlineFigure
 from doxproof.sphinxext.reference.briefs import brief_of
 from doxproof.sphinxext.reference.projects import planned
 from doxproof.sphinxext.reference.targets import TARGETS, Brief
@@ -62,7 +62,9 @@ def _note(app: Sphinx, doctree: nodes.document) -> None:
 def _add(app: Sphinx, anchor: str, content: Sequence[nodes.Node]) -> None:
     cites = PAGES.of(app.env, app.env.docname)
     paragraphs = [node for node in content if isinstance(node, nodes.paragraph)] if cites else []
-    citations = [n.get("citation") for paragraph in paragraphs for n in paragraph.findall(Inline)]
+    citations = [
+        n.get("citation") for paragraph in paragraphs for n in paragraph.findall(InlineFigure)
+    ]
     _SUMMARIES.add(app.env, (anchor, brief_of(content), citations))
 
 

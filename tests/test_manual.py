@@ -1,4 +1,4 @@
-"""The manual names every setting and command that there is."""
+"""The manual names every setting, directive, role and command that there is."""
 
 import re
 import subprocess
@@ -17,6 +17,16 @@ def test_every_setting_is_listed(project):
     """)  # fmt: skip
     settings = set(re.findall(r"\bdoxproof_\w+", project.sphinx_build().output)) - INTERNAL
     assert settings == set(re.findall(r"^\| `(doxproof_\w+)`", PAGE, re.M))
+
+
+def test_every_directive_and_role_is_listed():
+    package = Path(__file__).parent.parent / "python/doxproof"
+    source = "".join(path.read_text(encoding="utf-8") for path in package.rglob("*.py"))
+    names = set(re.findall(r'\.add_(?:directive|role)\(\s*"([\w-]+)"', source))
+    # One is for generated pages, and the other is Sphinx's own.
+    names -= {"doxproof-page", "toctree"}
+    assert "measured" in names
+    assert [name for name in names if f"`{name}`" not in PAGE.partition("## Directives")[2]] == []
 
 
 def test_every_command_is_listed_and_help_needs_no_sphinx():

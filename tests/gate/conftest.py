@@ -20,19 +20,21 @@ def real_gpu():
 
 
 @pytest.fixture(autouse=True)
-def _plain_machine(request, monkeypatch):
+def _plain_machine(request, monkeypatch, tmp_path_factory):
     """Only the tests that are marked see the GPU, and none sees the CI service."""
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
     if not request.node.get_closest_marker("gpu"):
         monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+        # One test's timed run need not wait for the examples of another.
+        monkeypatch.setenv("DOXPROOF_LOCKS", str(tmp_path_factory.mktemp("locks")))
 
 
 @pytest.fixture(scope="session")
 def mock_driver(tmp_path_factory):
     folder = tmp_path_factory.mktemp("driver")
-    source = Path(__file__).with_name("mock_driver.c")
-    flags = ["-shared", "-fPIC", "-Wl,-Bsymbolic", "-Wl,-soname,libcuda.so.1"]
-    subprocess.run(["cc", *flags, source, "-o", folder / "libcuda.so.1"], check=True)
+    for source, name in (("mock_driver.c", "libcuda.so.1"), ("mock_nvml.c", "libnvidia-ml.so.1")):
+        flags = ["-shared", "-fPIC", "-Wl,-Bsymbolic", f"-Wl,-soname,{name}", "-o", folder / name]
+        subprocess.run(["cc", *flags, Path(__file__).with_name(source)], check=True)
     return folder
 
 
@@ -94,5 +96,22 @@ def launcher(project):
             kernel = ctypes.c_void_p()
             cuda.cuModuleGetFunction(ctypes.byref(kernel), None, name.encode())
             return cuda.cuLaunchKernel(kernel, 1, 1, 1, threads, 1, 1, 0, None, None, None)
+        """,
+    )
+
+
+@pytest.fixture
+def reporter(project):
+    """A module through which Python examples report figures."""
+    project.write(
+        "examples/reporter.py",
+        """
+        import json, os
+
+        TIMED = "DOXPROOF_TIMED" in os.environ
+
+
+        def report(name, value, unit="ms", **more):
+            print("measured:", json.dumps({"name": name, "value": value, "unit": unit, **more}))
         """,
     )

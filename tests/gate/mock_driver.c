@@ -18,6 +18,12 @@ int cuDeviceGetName(char* name, int size, int device) {
   return 0;
 }
 
+int cuDeviceGetUuid_v2(char* uuid, int device) {
+  memset(uuid, 1, 16);
+  *uuid = device;
+  return 0;
+}
+
 #define ANSWER(name, Type, value, ...) \
   int name(Type* out, ##__VA_ARGS__) { \
     *out = value;                      \

@@ -1,0 +1,49 @@
+"""Tables and charts of figures in Chromium."""
+
+import pytest
+
+EXAMPLE = """
+import json
+rows = {"a step with a name that is too long for one line of a phone": 1234.5, "short": 0.125}
+for row, time in rows.items():
+    for n, column in enumerate(("first", "second", "third", "fourth", "fifth"), 1):
+        figure = {"name": f"{row}/{column}", "value": time / n, "unit": "ms", "shape": len(row)}
+        print("measured:", json.dumps(figure | {"timed": False}))
+"""
+PAGE = """
+.. measured-from:: ../a.py
+
+It takes :measured:`short/first`.
+
+.. measured-table::
+
+.. measured-chart::
+"""
+# Where the decimal point of each of a column's numbers is, or would be.
+POINTS = """cells => cells.map(cell => {
+  const text = cell.firstChild, range = document.createRange();
+  range.setStart(text, 0);
+  range.setEnd(text, text.data.split(".")[0].length);
+  return range.getBoundingClientRect().right;
+})"""
+
+
+def test_figures_fit_a_phone_line_up_and_are_accessible(project, visit):
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+    project.write("a.py", EXAMPLE)
+    project.append("docs/guide.rst", PAGE)
+    assert project.build().findings == []
+    assert "doxproof-figures.css" not in (project.site / "index.html").read_text()
+    for scheme in ("light", "dark"):
+        page = visit(project.site, "guide.html", width=360, scheme=scheme)
+        found = axe.run(page, "article").response["violations"]
+        assert [violation["id"] for violation in found] == []
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    boxes = [text.bounding_box() for text in page.locator("article svg text").all()]
+    assert all(box["x"] >= 0 and box["x"] + box["width"] <= 360 for box in boxes)
+    assert min(box["height"] for box in boxes) >= 12
+    first, second = page.eval_on_selector_all("td:nth-child(2) p", POINTS)
+    assert first == pytest.approx(second, abs=0.6)
+    page.click("a.doxproof-figure")
+    page.wait_for_url("**/a.py.html#figures")
+    assert page.locator("#figures + div td.doxproof-number").count() == 10

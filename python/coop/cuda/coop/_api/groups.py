@@ -3,7 +3,8 @@
 # mypy: disable-error-code="empty-body"
 
 from cuda.coop._api.declare import primitive
-from cuda.coop._api.simulated import simulated_call
+from cuda.coop._api.interpreters import interpreted_call
+from cuda.coop._api.wrapping import wrap
 from cuda.coop._core.groups import Group
 
 
@@ -29,8 +30,8 @@ class ThreadGroup:
         :param threads: 1, 2, 4, 8, 16 or 32, known at compile time. It must divide this group,
             which is a warp or a block.
         """
-        with simulated_call("group_by"):
-            return _public(self._model.group_by(threads))
+        with interpreted_call("group_by") as interpreter:
+            return wrap(ThreadGroup, self._model.group_by(interpreter.constant("threads", threads)))
 
     @primitive
     def rank(self) -> int:
@@ -58,8 +59,8 @@ class ThreadGroup:
 
 def this_thread() -> ThreadGroup:
     """Return the group that holds only the calling thread. It has no primitives."""
-    with simulated_call("this_thread") as thread:
-        return _public(Group("thread", thread.block))
+    with interpreted_call("this_thread") as interpreter:
+        return wrap(ThreadGroup, Group("thread", interpreter.block))
 
 
 def this_warp() -> ThreadGroup:
@@ -74,8 +75,8 @@ def this_warp() -> ThreadGroup:
        :end-before: example-end warp-sum
        :dedent:
     """
-    with simulated_call("this_warp") as thread:
-        return _public(Group("warp", thread.block))
+    with interpreted_call("this_warp") as interpreter:
+        return wrap(ThreadGroup, Group("warp", interpreter.block))
 
 
 def this_block() -> ThreadGroup:
@@ -89,23 +90,23 @@ def this_block() -> ThreadGroup:
        :end-before: example-end prefix-sum
        :dedent:
     """
-    with simulated_call("this_block") as thread:
-        return _public(Group("block", thread.block))
+    with interpreted_call("this_block") as interpreter:
+        return wrap(ThreadGroup, Group("block", interpreter.block))
 
 
 def this_cluster() -> ThreadGroup:
     """Return the calling thread's cluster, which has a rank, a count and a barrier.
 
-    It needs compute capability 9.0. numba-cuda launches each block as a cluster of its own.
+    It needs compute capability 9.0. Unless the launch asks for clusters, each block is one.
     """
-    with simulated_call("this_cluster") as thread:
-        return _public(Group("cluster", thread.block))
+    with interpreted_call("this_cluster") as interpreter:
+        return wrap(ThreadGroup, Group("cluster", interpreter.block))
 
 
 def this_grid() -> ThreadGroup:
     """Return all threads of the launch, which have a rank, a count and a barrier."""
-    with simulated_call("this_grid") as thread:
-        return _public(Group("grid", thread.block))
+    with interpreted_call("this_grid") as interpreter:
+        return wrap(ThreadGroup, Group("grid", interpreter.block))
 
 
 KINDS = {
@@ -115,9 +116,3 @@ KINDS = {
     this_cluster: "cluster",
     this_grid: "grid",
 }
-
-
-def _public(model: Group) -> ThreadGroup:
-    group = ThreadGroup()
-    group._model = model
-    return group

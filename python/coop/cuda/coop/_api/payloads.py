@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from cuda.coop._api.simulated import simulated_call
-from cuda.coop._core import dtypes
+from cuda.coop._api.interpreters import interpreted_call
 from cuda.coop._core.roles import Integer
 from cuda.coop._core.storage import Region, check_alignment
-from cuda.coop._model.items import ItemType, Payload
 from cuda.coop._numba.simulator import unwrap
 
 
@@ -40,12 +38,12 @@ class ThreadData:
     def __init__(
         self, items_per_thread: int, dtype: Any = None, alignment: int | None = None
     ) -> None:
-        with simulated_call("ThreadData"):
-            Integer(1).check("items_per_thread", items_per_thread, {})
+        with interpreted_call("ThreadData") as interpreter:
+            count = interpreter.constant("items_per_thread", items_per_thread)
+            alignment = interpreter.constant("alignment", alignment)
+            Integer(1).check("items_per_thread", count, {})
             check_alignment(alignment)
-            holder = tuple if isinstance(dtype, tuple) else None
-            item_type = None if dtype is None else ItemType(dtypes.parse(dtype), holder)
-        self._model = Payload(items_per_thread, item_type)
+            self._model = interpreter.payload(count, dtype, alignment)
 
     @property
     def items_per_thread(self) -> int:
@@ -57,10 +55,7 @@ class ThreadData:
     @property
     def dtype(self) -> Any:
         """The item type, which another payload can take as its ``dtype``."""
-        item_type = self._model.item_type
-        if item_type and item_type.tuple_class:
-            return tuple(dtypes.members(item_type.dtype))
-        return item_type and item_type.dtype
+        return self._model.dtype
 
     def __len__(self) -> int:
         return len(self._model)
@@ -104,5 +99,11 @@ class TempStorage:
         auto_sync: bool = True,
         sharing: str = "shared",
     ) -> None:
-        with simulated_call("TempStorage"):
-            self._model = Region(size_in_bytes, alignment, auto_sync, sharing)
+        with interpreted_call("TempStorage") as interpreter:
+            self._model = Region(
+                interpreter.constant("size_in_bytes", size_in_bytes),
+                interpreter.constant("alignment", alignment),
+                interpreter.constant("auto_sync", auto_sync),
+                sharing,
+            )
+            interpreter.declare(self._model)

@@ -32,7 +32,7 @@ def host_call(name: str, location: Location) -> RuntimeError:
     """Return the error for a call that no kernel made."""
     return RuntimeError(
         f"{location.path}:{location.line}: coop.{name}: called from host code. Call it inside a "
-        "function that is decorated with @cuda.jit, and launch that with kernel[blocks, threads]"
+        "function that is decorated with @cuda.jit or @cute.kernel, and launch that"
     )
 
 

@@ -31,5 +31,7 @@ class Language:
 
 NUMBA_CUDA = Language("numba-cuda")
 NUMBA_MLIR = Language("numba-cuda-mlir")
-CUTLASS = Language("CUTLASS DSL")
+CUTLASS = Language(
+    "CUTLASS DSL", {Feature.RECORDS: "its tensors hold only numbers. Use a named tuple"}
+)
 LANGUAGES = (NUMBA_CUDA, NUMBA_MLIR, CUTLASS)

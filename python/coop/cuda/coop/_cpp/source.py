@@ -105,7 +105,9 @@ class Unit:
                 f"  union alignas({alignment}) {{ Region{number} used; "
                 f"char reserved[{options.size_in_bytes or 1}]; }} region{number};"
             )
-        yield from ("struct Layout {", *members, "};")
+        # Units that are linked together number their steps apart, and must not share an instance.
+        yield f"inline namespace from_call_{self._steps[0].number} {{"
+        yield from ("struct Layout {", *members, "};", "}")
         yield f"using Scratch = coop::Scratch<Layout, {self._static_bytes}>;"
 
     def _region_members(self, region: Region | None) -> Iterator[str]:

@@ -50,6 +50,13 @@ class Payload:
         self.item_type = item_type
         self._items: list[Any] = [None] * count
 
+    @property
+    def dtype(self) -> Any:
+        """The item type as ``dtype=`` takes it, or None while it is open."""
+        if self.item_type and self.item_type.tuple_class:
+            return tuple(dtypes.members(self.item_type.dtype))
+        return self.item_type and self.item_type.dtype
+
     def __len__(self) -> int:
         return len(self._items)
 

@@ -1,0 +1,81 @@
+"""The DSL's tensors, as the arrays that primitives read and write."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cutlass
+from cutlass import cute
+
+from cuda.coop._core.operands import Array
+from cuda.coop._cutlass import items
+from cuda.coop._cutlass.seam import Launch, ir, is_swizzled, llvm, viewed
+
+
+class ElementTypes:
+    """Tells a tensor's element type, with its sign.
+
+    The IR's integers have none, and the DSL takes them for signed once a tensor has been through
+    its pointer, as in ``cute.domain_offset`` or ``cute.make_tensor``. The argument that it is a
+    view of still knows.
+    """
+
+    def __init__(self, launch: Launch) -> None:
+        self._unsigned: set[Any] = set()
+        for given, received in launch.arguments():
+            self._note(given, received)
+
+    def _note(self, given: Any, received: Any) -> None:
+        if isinstance(given, tuple | list) and isinstance(received, tuple | list):
+            for pair in zip(given, received, strict=False):
+                self._note(*pair)
+        elif isinstance(given, cute.Tensor | cute.Pointer) and _is_unsigned(self.of(given)):
+            self._unsigned.update(list(viewed(received))[:1])
+
+    def of(self, view: Any) -> Any:
+        kind = view.dtype if isinstance(view, cute.Pointer) else view.element_type
+        known = self._unsigned and not self._unsigned.isdisjoint(viewed(view))
+        return items.unsigned(kind) if known else kind
+
+
+def _is_unsigned(kind: Any) -> bool:
+    return isinstance(kind, cutlass.NumericMeta) and getattr(kind, "signed", None) is False
+
+
+@dataclass(frozen=True)
+class Span:
+    """A tensor whose items lie at equal steps, in the order of ``tensor[i]``."""
+
+    kind: Any
+    pointer: Any
+    size: Any
+    stride: Any
+
+    @classmethod
+    def of(cls, name: str, tensor: Any, kind: Any) -> "Span":
+        pointer = tensor.iterator
+        if not isinstance(pointer, cute.Pointer) or pointer.memspace == cutlass.AddressSpace.tmem:
+            raise TypeError(f"{name} must be in global, shared or register memory, not {tensor}")
+        if is_swizzled(tensor):
+            raise NotImplementedError(
+                f"{name} has a swizzled or composed layout. Copy each thread's part of it with "
+                "cuda.coop.cutlass.from_tensor or to_tensor"
+            )
+        layout = cute.coalesce(tensor.layout)
+        sizes, strides = map(cute.flatten_to_tuple, (layout.shape, layout.stride))
+        if len(sizes) != 1:
+            raise ValueError(
+                f"{name} must have one dimension, not {len(sizes)}. Pass a row, as in "
+                f"{name}[i, None]"
+            )
+        return cls(kind, pointer, sizes[0], strides[0])
+
+    def describe(self, name: str) -> Array:
+        contiguous = isinstance(self.stride, int) and self.stride == 1
+        return Array(items.item_dtype(self.kind, name), 1, contiguous, writable=True)
+
+    def arguments(self) -> list[Any]:
+        address = self.pointer.llvm_ptr
+        if address.type != items.pointer_type():
+            address = llvm.addrspacecast(items.pointer_type(), ir.Value(address))
+        stride = cutlass.Int64(self.stride) * items.layout(self.kind).itemsize
+        return [address, cutlass.Int64(self.size).ir_value(), stride.ir_value()]

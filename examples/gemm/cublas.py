@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 from numba import cuda
 
-from checking import check
 from cuda.pathfinder import load_nvidia_dynamic_lib
 
 # From cublas_api.h and library_types.h.
@@ -62,7 +61,3 @@ def gemm_ex(a, b_transposed, c):
     a, b, c = ((pointer(x), DATA_TYPES[x.dtype.name], x.shape[1]) for x in (a, b_transposed, c))
     operands = (byref(scalar(1)), *b, *a, byref(scalar(0)), *c, COMPUTE_TYPES[sums])
     call("cublasGemmEx", handle(), TRANSPOSED, AS_IS, n, m, k, *operands, DEFAULT_ALGORITHM)
-
-
-if __name__ == "__main__":
-    check(sgemm, m=131, n=133, k=37)

@@ -122,6 +122,7 @@ def time_unaligned(problem):
 
 
 if __name__ == "__main__":
+    cublas.handle()  # Without cuBLAS, stop before compiling anything.
     if can_time():
         square = Problem(4096, 4096, 4096)
         time_steps(square)

@@ -43,8 +43,8 @@ def accumulate(a, b, sums):
         a_tile, b_tile = a_tiles[step % 2], b_tiles[step % 2]
         for i in range(EACH):
             a_tile[y + i * SIDE, x], b_tile[y, x + i * SIDE] = a_next[i], b_next[i]
-        fetch((step + 1) * SIDE)
         cuda.syncthreads()
+        fetch((step + 1) * SIDE)
         multiply_tiles(0, a_tile, b_tile, x, y, sums)
     return row, column
 

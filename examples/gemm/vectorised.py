@@ -21,6 +21,17 @@ class Tile(NamedTuple):
     each_rows: int
     each_columns: int
 
+    def require_even_shares(self):
+        """Threads must divide the tiles of A, B and C among them in whole vectors."""
+        rows, columns, depth, each_rows, each_columns = self
+        if not (
+            all(size >= 4 and size.bit_count() == 1 for size in self)
+            and each_rows <= rows
+            and each_columns <= columns
+            and max(depth, columns) <= 4 * self.threads <= depth * min(rows, columns)
+        ):
+            raise ValueError(f"the threads cannot share {self} evenly")
+
     @property
     def threads(self):
         return self.rows // self.each_rows * (self.columns // self.each_columns)
@@ -35,6 +46,7 @@ SMALL = Tile(rows=32, columns=32, depth=16, each_rows=4, each_columns=4)
 
 def block_layer(tile):
     """Return the device function with which a block computes its tile. `bias` may be None."""
+    tile.require_even_shares()
     rows, columns, depth, each_rows, each_columns = tile
     down, across, threads = rows // each_rows, columns // each_columns, tile.threads
     a_vectors, b_vectors = rows * depth // 4 // threads, depth * columns // 4 // threads

@@ -46,8 +46,8 @@ def store4(typing_context, matrix, row, column, items):
 @cuda.jit(device=True)
 def aligned(matrix):
     """Whether each row is made of whole vectors, which start at multiples of 16 bytes."""
-    spare_bytes = (matrix.ctypes.data | uint32(matrix.strides[0])) % 16
-    return spare_bytes == 0 and matrix.strides[1] == 4 and matrix.shape[1] % 4 == 0
+    starts_well = matrix.ctypes.data % 16 == 0 and matrix.strides[0] % 16 == 0
+    return starts_well and matrix.strides[1] == 4 and matrix.shape[1] % 4 == 0
 
 
 @cuda.jit(device=True)

@@ -11,7 +11,7 @@ import numpy as np
 from numba import cuda
 
 sys.path.append(str(Path(__file__).parents[1] / "gemm"))
-from fused import layer
+from vectorised import LARGE, SMALL, layer
 
 import network
 import weights
@@ -43,14 +43,17 @@ class Scope(ExitStack):
 
 class Engine:
     # example-begin open
-    def __init__(self, path, streams=2):
+    def __init__(self, path, streams=2, features=None):
         layers = weights.read(path)
         self.features, self.classes = len(layers[0].weights), len(layers[-1].bias)
+        if features not in (None, self.features):
+            raise weights.WeightsError(f"{path}: takes {self.features} inputs, not {features}")
         if self.classes > MAX_CLASSES:
             raise weights.WeightsError(f"{path}: has {self.classes} classes, over {MAX_CLASSES}")
 
         device = Device(cuda.get_current_device().id)
         device.set_current()
+        self.processors = device.properties.multiprocessor_count
         self.pool = DeviceMemoryResource(device)
         self.streams = [device.create_stream() for _ in range(streams)]
         self.resident = Scope(self.pool, self.streams[0])
@@ -63,12 +66,17 @@ class Engine:
         self.streams[0].sync()
 
     # example-begin plan
+    def tile(self, rows, columns):
+        fills_gpu = math.prod(LARGE.grid(rows, columns)) >= self.processors
+        return LARGE if fills_gpu and columns >= LARGE.columns else SMALL
+
     def plan(self, scope, x):
         """Return the launches that take a batch through the network, and the arrays they fill."""
         launches, rows = [], x.shape[0]
         for number, (matrix, bias) in enumerate(self.layers, 1):
             y, hidden = scope.empty((rows, bias.size)), number < len(self.layers)
-            launches.append(partial(layer, x, matrix, bias, y, relu=hidden, stream=scope.stream))
+            options = {"relu": hidden, "stream": scope.stream, "tile": self.tile(*y.shape)}
+            launches.append(partial(layer, x, matrix, bias, y, **options))
             x = y
         results = scope.empty((rows,), np.int32), scope.empty(x.shape)
         return [*launches, partial(softmax, x, *results, stream=scope.stream)], results
@@ -76,10 +84,8 @@ class Engine:
 
     def results(self, count):
         """Make room for labels and probabilities. A copy to pageable memory would block."""
-        if count == 0:
-            return np.empty(0, np.int32), np.empty((0, self.classes), np.float32)
-        shapes = {(count,): np.int32, (count, self.classes): np.float32}
-        return tuple(cuda.pinned_array(shape, dtype) for shape, dtype in shapes.items())
+        empty = cuda.pinned_array if count else np.empty
+        return empty(count, np.int32), empty((count, self.classes), np.float32)
 
     # example-begin classify
     def classify(self, images, batch=4096, out=None):

@@ -17,7 +17,7 @@ from measuring import report
 path = sys.argv[1] if sys.argv[1:] else weights.MNIST
 try:
     # example-begin evaluate
-    with closing(Engine(path)) as engine:
+    with closing(Engine(path, features=784)) as engine:
         images, truth = digits.load(held_out=True)
         labels, probabilities = engine.classify(images, batch=300)
     accuracy = np.mean(labels == truth)

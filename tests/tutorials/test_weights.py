@@ -154,8 +154,12 @@ def test_missing_file_and_folder_are_named(tmp_path):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(MAGIC, "is too short"), (encoded(ones((784, 257))), "has 257 classes")],
-    ids=["short", "classes"],
+    [
+        (MAGIC, "is too short"),
+        (encoded(ones((784, 257))), "has 257 classes"),
+        (encoded(ones((64, 10))), "takes 64 inputs, not 784"),
+    ],
+    ids=["short", "classes", "inputs"],
 )
 def test_engine_refuses_in_one_line_before_it_needs_a_gpu(path, data, cause, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")

@@ -43,7 +43,7 @@ def reference(inputs):
 
 
 def random_inputs(lengths, channels, states, seed=0):
-    """Make float32 inputs whose slowest states remember about a thousand steps."""
+    """Make float32 inputs whose slowest states remember hundreds of steps."""
     random = np.random.default_rng(seed)
 
     def normal(*shape):

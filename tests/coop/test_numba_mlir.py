@@ -108,6 +108,10 @@ def widens(array):
     array[0, 0] = np.int32(array[0, 1])
 
 
+def reverses_a_row(array):
+    array[0, 0] = array[1, ::-1][0]
+
+
 def makes_a_named_tuple(array):
     array[0, 0] = hull_on_device(Span(array[0, 0], 1), Span(2, 3)).low
 
@@ -127,6 +131,11 @@ hull_on_device = cuda.jit(hull, device=True)
 def test_language_still_drops_the_sign_that_is_repaired(launches):
     cuda.jit(widens)[1, 1](np.zeros((2, 2), np.int64))
     assert "arith.extui" in launches[0].kernel.mlir_module
+
+
+def test_language_still_refuses_the_step_that_is_repaired(launches):
+    cuda.jit(reverses_a_row)[1, 1](np.zeros((2, 2)))
+    assert "atom.global.cas" in launches[0].kernel.ptx  # It sets an error code, and runs on.
 
 
 @pytest.mark.parametrize(
@@ -186,6 +195,20 @@ def test_operator_returns_a_named_tuple(operator, check):
     rows = np.random.default_rng(0).integers(-999, 999, (64, 2))
     bounds = [ufunc.accumulate(rows[:, 0]) for ufunc in (np.minimum, np.maximum)]
     check(kernel, (1, 64), rows, expected=np.column_stack(bounds))
+
+
+def test_views_of_several_axes_are_numpys(check):
+    @cuda.jit
+    def kernel(cube, plane):
+        block, items = coop.this_block(), coop.ThreadData(1)
+        coop.load(block, cube[plane, -2:0:-2, 1], items)
+        coop.store(block, cube[0][-1, 40:8:-1], items)
+        coop.store(block, cube[0, 1:, ::2][:32, 3], items)
+
+    cube = np.arange(2 * 66 * 50).reshape(2, 66, 50)
+    expected = cube.copy()
+    expected[0, -1, 40:8:-1] = expected[0, 1:33, 6] = cube[-1, -2:0:-2, 1]
+    check(kernel, (1, 32), cube, -1, expected=expected)
 
 
 def test_clusters_span_the_blocks_that_the_launch_names(check):

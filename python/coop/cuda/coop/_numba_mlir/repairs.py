@@ -7,6 +7,8 @@ no longer needs it.
 from typing import Any
 
 from numba_cuda_mlir import lowering_utilities as build
+from numba_cuda_mlir._mlir import ir
+from numba_cuda_mlir._mlir.dialects import arith, memref
 from numba_cuda_mlir.lowering import numpy as arrays
 from numba_cuda_mlir.mlir_lowering import GPULower
 from numba_cuda_mlir.numba_cuda import types
@@ -40,13 +42,11 @@ class RepairedLowering(GPULower):  # type: ignore[misc]
         self.lower_build_tuple_expr_assign(target, [members[name] for name in fields])
 
     def lower_getitem_expr_assign(self, target: Any, value: Any, index: Any) -> None:
-        """Take a row of an array of records, for which the language takes its first record."""
+        """Take views. The language fails on rows of records, and on ``a[i, ::-1]``."""
         kind = self.get_numba_type(value)
-        is_rows = _holds(kind, types.Record) and kind.ndim > 1
-        if is_rows and self.is_integer(index):
-            given, position = self.typed(index)
-            row = self.variable(types.UniTuple(given, 1), (position,))
-            arrays.lower_array_tuple_getitem(self, target, [value, row], [])
+        is_view = isinstance(self.get_numba_type(target), types.Array) and _holds(kind, types.Type)
+        if is_view and kind.ndim > 1 and (indices := self._plain_indices(index)):
+            self.store_var(target, self._view(self.load_var(value), indices))
         else:
             super().lower_getitem_expr_assign(target, value, index)
 
@@ -73,8 +73,44 @@ class RepairedLowering(GPULower):  # type: ignore[misc]
         is_variable = isinstance(index, NUMBA.ir.Var)
         return isinstance(self.get_numba_type(index) if is_variable else index, types.Integer | int)
 
+    def _plain_indices(self, index: Any) -> list[Typed]:
+        """Return an index for each leading axis, provided that all are integers or slices."""
+        if self.is_integer(index):
+            return [self.typed(index)]
+        kinds = self.get_numba_type(index) if isinstance(index, NUMBA.ir.Var) else None
+        if not isinstance(kinds, types.BaseTuple):
+            return []
+        is_plain = all(isinstance(kind, types.Integer | types.SliceType) for kind in kinds)
+        return list(zip(kinds, self.load_var(index), strict=True)) if is_plain else []
+
+    def _view(self, array: Any, indices: list[Typed]) -> Any:
+        rank = array.type.rank
+        base, offset, *axes = memref.extract_strided_metadata(array)
+        kept = []
+        for axis, (kind, index) in enumerate(indices):
+            stride = axes[rank + axis]
+            if isinstance(kind, types.Integer):
+                position = self.lower_cast(kind, types.int64, index)
+                start = arrays._normalize_negative_index(array, position, axis)
+            else:
+                start, _, step, size = arrays._slice_bounds(self, array, index, axis)
+                kept.append((size, arith.muli(stride, step)))
+            offset = arith.addi(offset, arith.muli(start, stride))
+        kept += [(axes[axis], axes[rank + axis]) for axis in range(len(indices), rank)]
+        return _strided(base, offset, *zip(*kept, strict=True))
+
     def _is_none(self, name: str) -> bool:
         return isinstance(self.fndesc.typemap.get(name), types.NoneType)
+
+
+def _strided(base: Any, offset: Any, sizes: Any, strides: Any) -> Any:
+    dynamic = ir.ShapedType.get_dynamic_size()
+    unknown = [dynamic] * len(sizes)
+    layout = ir.StridedLayoutAttr.get(dynamic, unknown)
+    kind = ir.MemRefType.get(unknown, base.type.element_type, layout, base.type.memory_space)
+    return memref.reinterpret_cast(
+        kind, base, [offset], sizes, strides, [dynamic], unknown, unknown
+    )
 
 
 def index_of(statement: Any) -> Any:
@@ -83,4 +119,5 @@ def index_of(statement: Any) -> Any:
 
 
 def _holds(kind: Any, item: type) -> bool:
-    return isinstance(kind, types.Array) and isinstance(kind.dtype, item)
+    is_array = isinstance(kind, types.Array) and not isinstance(kind, types.NestedArray)
+    return is_array and isinstance(kind.dtype, item)

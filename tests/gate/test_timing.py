@@ -30,11 +30,13 @@ int main(void) {
 }
 """
 PYTHON = """
-import os, sys
+import os, subprocess, sys
 from reporter import report
 report("observed", int("libdoxproof" in open("/proc/self/maps").read()), timed=TIMED)
 report("counted", int("coverage" in sys.modules), timed=TIMED)
 report("blocking", int("CUDA_LAUNCH_BLOCKING" in os.environ), timed=TIMED)
+cached = sys.modules["reporter"].__cached__
+report("uncached", subprocess.run(["cat", cached], capture_output=True).returncode, timed=TIMED)
 """
 
 
@@ -54,9 +56,9 @@ def test_no_instrument_is_in_a_timed_run(project, show, monkeypatch):
     show("untimed.py", PYTHON.replace("TIMED", "False"))
     assert figures(project.doxproof("check")) == {
         "timed.c": {"observed": 0, "counted": 0},
-        "timed.py": {"observed": 0, "counted": 0, "blocking": 0},
+        "timed.py": {"observed": 0, "counted": 0, "blocking": 0, "uncached": 0},
         "untimed.c": {"observed": 1, "counted": 1},
-        "untimed.py": {"observed": 1, "counted": 1, "blocking": 1},
+        "untimed.py": {"observed": 1, "counted": 1, "blocking": 1, "uncached": 1},
     }
 
 

@@ -77,7 +77,7 @@ class Job:
 
     def run_unobserved(self, command: Sequence[str], cwd: Path, look: Look) -> Finished:
         """Run as a reader would. The caller has the machine to itself."""
-        # Python could later take bytecode from this run for that of an edited module.
+        # Bytecode from this run could later pass for that of a module edited in the same second.
         env = self._environment() | {"DOXPROOF_TIMED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
         for name in set(_SLOWING).difference(dict(self.rule.env)):
             env.pop(name, None)

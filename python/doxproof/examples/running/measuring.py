@@ -7,9 +7,11 @@ import os
 import platform
 import re
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from doxproof.examples.running import neighbours, programs, turns
 from doxproof.examples.running.endings import check_ending
@@ -41,6 +43,7 @@ def with_output(job: Job, program: Program, run: Finished, receipt: Receipt) -> 
 
 def prepare(job: Job) -> Program:
     """Return the example without gcov's counters. Compiling does not need the machine alone."""
+    _cache_bytecode(job)
     if not job.rule.command:
         return programs.prepare(job, is_counted=False)
     if any((job.scratch / "build").rglob("*.gcda")):
@@ -62,6 +65,19 @@ def time(job: Job, program: Program, receipt: Receipt) -> Receipt:
     unobserved = receipt.unobserved + (OTHER_PROCESSES,) * (len(watches) < len(gpus))
     figures = _merged(job, receipt.figures or (), timed.figures or ())
     return replace(timed, figures=figures, unobserved=unobserved)
+
+
+def _cache_bytecode(job: Job) -> None:
+    """The observer keeps the project's modules from their cache, which would slow their import.
+
+    Python checks this kind of bytecode by its source's hash, so a quick edit cannot outdate it.
+    """
+    read = {Path(name) for run in job.finished for name in run.events["read"]} - {job.example.path}
+    modules = [path for path in read if path.suffix == ".py" and job.settings.project.owns(path)]
+    if modules:
+        options = ["-I", "-m", "compileall", "-f", "--invalidation-mode=checked-hash"]
+        with turns.shared(job.interrupt):
+            subprocess.run([sys.executable, *options, *modules], capture_output=True)
 
 
 def _look(watches: Sequence[neighbours.Watch], family: Callable[[], set[int]]) -> None:

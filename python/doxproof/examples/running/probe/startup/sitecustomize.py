@@ -64,7 +64,9 @@ def _note_numba() -> None:
     if "numba.cuda.simulator_init" in sys.modules:
         note("simulator")
     elif "numba.cuda" in sys.modules:
-        note("numba")
+        note("numba", "numba")
+    if "numba_cuda_mlir.cuda" in sys.modules:
+        note("numba", "numba_mlir")
 
 
 def _measure(data_file: str) -> None:
@@ -107,6 +109,7 @@ if __name__ == "sitecustomize":
     if "DOXPROOF_COVERAGE" in os.environ and util.find_spec("coverage"):
         _measure(os.environ["DOXPROOF_COVERAGE"])
     if "DOXPROOF_NUMBA_ARCHITECTURE" in os.environ:
-        from doxproof.examples.running.probe.numba_offline import pretend_gpu
+        from doxproof.examples.running.probe.offline import pretend_gpu
 
-        pretend_gpu(os.environ["DOXPROOF_NUMBA_ARCHITECTURE"])
+        languages = os.environ["DOXPROOF_NUMBA_LANGUAGES"].split()
+        pretend_gpu(languages, os.environ["DOXPROOF_NUMBA_ARCHITECTURE"])

@@ -63,7 +63,8 @@ def test_figures_are_shown_with_their_conditions(cited):
     )
     address, _, anchor = share["href"].partition("#")
     program = cited.page(address)
-    assert "naive/old time" in program.find(id=anchor).find_next("table").text
+    assert texts(program.find(id=anchor).find_next("table"), "tr")[1] == "naive/time 27.3 ms 8"
+    assert len(program.select("tbody tr")) == 5
     assert texts(program, ".highlight-none") == ["checked"]
 
     assert texts(page, "tr") == [

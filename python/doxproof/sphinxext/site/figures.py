@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from docutils import nodes
@@ -34,8 +35,14 @@ def install(app: Sphinx) -> None:
     app.connect("html-page-context", _add_style)
 
 
-def listing(cited: Cited) -> nodes.Node:
-    """Return all of an example's figures, one in a row, for its own page."""
+def listings(whole: Cited) -> Iterator[nodes.Node]:
+    """Yield all of an example's figures, for its own page: a table for each aggregation."""
+    for aggregation in dict.fromkeys(figure.aggregation for figure in whole.figures):
+        alike = [figure for figure in whole.figures if figure.aggregation == aggregation]
+        yield _listing(replace(whole, figures=alike))
+
+
+def _listing(cited: Cited) -> nodes.Node:
     keys = [key for key in CONDITIONS if len({getattr(f, key) for f in cited.figures}) > 1]
     rows = [blocks.heading_row("Figure", "Value", *(_TITLES[key] for key in keys))]
     for figure in cited.figures:

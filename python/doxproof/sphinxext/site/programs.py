@@ -114,7 +114,7 @@ def _write_program(app: Sphinx, program: _Program, _: Path) -> None:
     )
     everything = link_to(builder.get_target_uri(index_of(app)), "all examples")
     headers = ", ".join(link_to(quote(listing), name) for name, listing in program.headers)
-    measured = html_of(app, figures.listing(program.measured)) if program.measured.figures else ""
+    measured = html_of(app, *figures.listings(program.measured))
     parts = [
         f'<p class="doxproof-receipt doxproof-{row.status}">{escape(program.receipt)}</p>',
         f"<p>Shown on {shown_on}. See {everything}.</p>",

@@ -1,5 +1,6 @@
 """Checks and times all seven steps, and cuBLAS, on the same operands in one run."""
 
+import os
 from functools import partial
 from itertools import pairwise
 from math import ceil
@@ -94,7 +95,7 @@ def report_errors(problem):
     """cuBLAS passed a check that it fails when TF32 is allowed, so TF32 was off."""
     c = poisoned(*problem.shape[:2])
     cublas.sgemm(problem.a, problem.b, c, cublas.TF32_MATH)
-    with_tf32 = error(c.copy_to_host(), problem.product)
+    with_tf32 = error(problem.rows(c.copy_to_host()), problem.product)
     if cuda.get_current_device().compute_capability >= (8, 0):
         np.testing.assert_array_less(TOLERANCE, with_tf32)
     for name, value in {
@@ -124,7 +125,9 @@ def time_unaligned(problem):
 if __name__ == "__main__":
     cublas.handle()  # Without cuBLAS, stop before compiling anything.
     if can_time():
-        square = Problem(4096, 4096, 4096)
+        # The docs build repeats a run that has passed, for its times alone.
+        rows = sample if os.environ.get("DOXPROOF_TIMED") else np.asarray
+        square = Problem(4096, 4096, 4096, rows)
         time_steps(square)
         report_errors(square)
         time_fusion(square)

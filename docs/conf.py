@@ -81,7 +81,7 @@ doxproof_examples = {
     "../examples/cutlass/*": {"requires": ["nvidia-cutlass-dsl"]},
     **{
         f"../examples/gemm/{name}.py": {"requires": ["nvidia-cublas"]}
-        for name in ("cublas", "ladder", "fp16", "int8", "batched", "autotune")
+        for name in ("ladder", "fp16", "int8", "batched")
     },
     "../examples/inference/evaluate.py": {"requires": ["mlxtend"]},
     "../benchmarks/coop/*": {"simulate": False, "timeout": 300},

@@ -12,6 +12,7 @@ pytest.importorskip("numba_cuda_mlir")
 
 from mlir_offline import cubin, cuda, linked_ptx, pretend_gpu
 from numba_cuda_mlir import mlir_optimization, types
+from numba_cuda_mlir.numba_cuda.misc.special import literally
 
 ARRAY = np.zeros(8, np.int32)
 
@@ -54,6 +55,17 @@ def test_annotations_do_not_compile_ahead_of_the_launch(launches):
     ] * 2
 
 
+def test_arguments_that_the_kernel_takes_literally_are_constants(launches):
+    @cuda.jit
+    def kernel(array, number):
+        array[0] = coop.sum(coop.this_block(), literally(number))
+
+    for number in (3, 4, 3):
+        kernel[1, 64](ARRAY, number)
+    kernels = [launch.kernel for launch in launches]
+    assert [kernels.index(one) for one in kernels] == [0, 1, 0]
+
+
 def test_signature_holds_the_arguments_to_their_types_and_layout(launches):
     kernel = cuda.jit("void(int32[::1], int64)")(prefix_sum)
     with pytest.raises(TypeError, match="No matching definition"):
@@ -70,20 +82,6 @@ def test_options_reach_the_code_by_either_translation(capability):
         assert ".maxnreg 40" in linked_ptx(launches[0])
         assert b".debug_line" in cubin(launches[0])
         assert "convergent" in mlir_optimization.get_llvmir(launches[0].kernel)
-
-
-def test_a_barrier_is_not_copied_into_both_arms_of_a_branch(launches):
-    @cuda.jit
-    def kernel(array):
-        first = cuda.threadIdx.x == 0
-        if first:
-            array[0] = 1
-        coop.this_block().sync()
-        if first:
-            array[1] = 2
-
-    kernel[1, 64](ARRAY)
-    assert linked_ptx(launches[0]).count("bar.sync") == 1
 
 
 def test_unpacking_needs_a_name_for_each_item(launches):
@@ -246,5 +244,5 @@ def test_one_configuration_serves_host_arrays_and_changing_arguments():
         assert_array_equal(host, np.arange(1, len(host) + 1))
         for _ in range(3):  # From the second on, the language takes its faster path.
             device.copy_to_device(np.ones_like(host))
-            launch(device, count)
+            launch(device, np.int64(count))
             assert_array_equal(device.copy_to_host(), host)

@@ -61,6 +61,30 @@ def test_either_package_may_be_imported_first(imports, offline):
     assert run.returncode == 0, run.stderr
 
 
+@needs_mlir
+def test_one_process_uses_every_language():
+    program = """
+from importlib.util import find_spec
+from coop_cases import DRIVERS, load
+
+class Linked(Exception): pass
+
+def link(*args):
+    print(driver, len(dsl.link(*args)) > 0)
+    raise Linked
+
+for driver in 2 * [name for name, package in DRIVERS.items() if find_spec(package)]:
+    dsl, cases = load(driver)
+    try:
+        next(case for case in cases if case.name.startswith("scan-")).run(link)
+    except Linked:
+        pass
+"""
+    run = run_python(program)
+    assert run.returncode == 0, run.stderr
+    assert run.stdout.count("numba_mlir True") == run.stdout.count("numba_cuda True") == 2
+
+
 @pytest.mark.parametrize(("name", "supported"), RANGES.items())
 def test_supported_versions_are_the_declared_ones(name, supported):
     project = (Path(__file__).parents[2] / "python/coop/pyproject.toml").read_text()

@@ -62,12 +62,13 @@ class Launch:
         self._latest: tuple[Any, ...] = (None,) * 5
 
     def __call__(self, given: Any, flat: Any, values: Any = None) -> Any:
-        # The list of types is the same object from launch to launch, and is slow to hash.
+        # Types are slow to hash, but quick to compare with the last launch's.
         known, family, configured, launch, types = self._latest
-        if given is not known:
+        is_new = given != known
+        if is_new:
             family = self._family(tuple(given))
         variant = family.launcher(flat if values is None else values, self._block)
-        if given is not known or variant is not configured:
+        if is_new or variant is not configured:
             launch, types = self._configure(variant, given)
             self._latest = given, family, variant, launch, types
         return launch(types, flat, values)

@@ -32,7 +32,8 @@ struct Scratch {
       __shared__ Layout layout;
       return layout;
     } else {
-      extern __shared__ char coop_dynamic_memory[];
+      // Each dynamic array starts at its own alignment, and the size counts from the last of them.
+      extern __shared__ __align__(1024) char coop_dynamic_memory[];
       unsigned size;
       asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(size));
       char* first = coop_dynamic_memory + (size - dynamic_bytes);

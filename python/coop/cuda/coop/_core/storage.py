@@ -1,10 +1,12 @@
 """The options of payloads and of scratch memory, and the limits of each GPU."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cuda.coop._core.roles import Choice, Flag, Integer
 
 STATIC_LIMIT = 48 * 1024
+SCRATCH_ALIGNMENT = 16
 OLDEST_GPU = (7, 5)
 _OLDEST_WITH_CLUSTERS = (9, 0)
 
@@ -51,6 +53,12 @@ def check_alignment(alignment: int | None) -> None:
         Integer(1).check("alignment", alignment, {})
         if alignment & (alignment - 1):
             raise ValueError(f"alignment must be a power of two, not {alignment}")
+
+
+def padded_bytes(arrays: Sequence[tuple[int, int]]) -> int:
+    """Return an upper bound on the room for static arrays, given each one's size and alignment."""
+    padding = max([SCRATCH_ALIGNMENT, *(alignment for _, alignment in arrays)])
+    return sum(-(-size // padding) * padding for size, _ in arrays)
 
 
 def require_gpu(capability: tuple[int, int], *, clusters: bool = False) -> None:

@@ -11,12 +11,13 @@ and then the address of each result. A Python operator is a function that the ba
 which takes the addresses of its result and of its two operands.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from cuda.coop._core.errors import Location, blame
 from cuda.coop._core.operands import Items
 from cuda.coop._core.roles import Constant, Index, Memory, Operator, Role, Value
-from cuda.coop._core.storage import Region
+from cuda.coop._core.storage import SCRATCH_ALIGNMENT, Region
 from cuda.coop._core.validation import ValidCall
 from cuda.coop._cpp import spelling
 from cuda.coop._cpp.overflow import wrapping
@@ -26,7 +27,6 @@ _SHARED_HEADERS = ("load_store", "reduce", "scan", "scratch")
 PREAMBLE = "".join(f"#include <coop/{name}.cuh>\n" for name in _SHARED_HEADERS)
 PREAMBLE += "#pragma nv_hdrstop\n"
 
-_SCRATCH_ALIGNMENT = 16
 _EXPORT = 'extern "C" __device__ void'
 
 
@@ -42,6 +42,10 @@ class Step:
     @property
     def symbol(self) -> str:
         return function_symbol(self.number)
+
+    @property
+    def syncs_grid(self) -> bool:
+        return self.valid.primitive.template == "sync" and self.valid.call.group.kind == "grid"
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,12 @@ class Unit:
         """The TempStorage objects that are used."""
         return [region for region in self._regions if region]
 
+    def require_room(self, answers: Mapping[str, int], places: Mapping[Region, Location]) -> None:
+        """Refuse a TempStorage that its primitives turn out to exceed."""
+        for region in self.regions:
+            with blame(places[region], "coop.TempStorage"):
+                region.require_room(answers[self.size_of(region)])
+
     def source(self) -> Source:
         headers = {step.valid.primitive.header for step in self._steps} - set(_SHARED_HEADERS)
         lines = [f"#include <coop/{header}.cuh>" for header in sorted(headers)]
@@ -100,7 +110,7 @@ class Unit:
             yield from self._region_members(region)
             yield "};"
             options = region or Region()
-            alignment = max(options.alignment or 1, _SCRATCH_ALIGNMENT)
+            alignment = max(options.alignment or 1, SCRATCH_ALIGNMENT)
             members.append(
                 f"  union alignas({alignment}) {{ Region{number} used; "
                 f"char reserved[{options.size_in_bytes or 1}]; }} region{number};"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from cuda.pathfinder import find_static_lib
 
-from cuda.coop._core.errors import Location, blame
-from cuda.coop._core.storage import STATIC_LIMIT, Region, require_shared_memory
+from cuda.coop._core.errors import Location
+from cuda.coop._core.storage import STATIC_LIMIT, Region, padded_bytes, require_shared_memory
 from cuda.coop._cpp import nvrtc
 from cuda.coop._cpp.build import build
 from cuda.coop._cpp.source import DYNAMIC_BYTES, SCRATCH_BYTES, Source, Step, Unit
@@ -36,7 +36,9 @@ class Library:
 
 
 def require_linker() -> None:
-    """Refuse an NVRTC whose code the DSL's linker would reject, or silently misread."""
+    """Refuse an NVRTC whose code the DSL's linker would reject."""
+    if not hasattr(os, "memfd_create"):
+        raise NotImplementedError("cuda.coop supports the CUTLASS DSL on Linux only")
     linker, compiler = cuda_version(), nvrtc.version()
     if linker[0] != compiler[0] or linker < compiler:
         found = ("{}.{}".format(*version) for version in (linker, compiler))
@@ -50,17 +52,15 @@ def require_linker() -> None:
 def link(launch: Launch, steps: Sequence[Step], regions: Mapping[Region, Location]) -> Library:
     """Compile the unit and link it. Keep the result until the DSL has compiled the kernel."""
     launch.avoid_assembler_options()
-    own = launch.own_static_bytes()
+    own = padded_bytes(launch.own_static_arrays())
     unit = Unit(steps, STATIC_LIMIT - own)
     library, answers = _build(unit.source(), launch.capability)
-    for region in unit.regions:
-        with blame(regions[region], "coop.TempStorage"):
-            region.require_room(answers[unit.size_of(region)])
+    unit.require_room(answers, regions)
     scratch = max(answers[SCRATCH_BYTES], answers[DYNAMIC_BYTES])
     require_shared_memory(launch.capability, scratch, own + launch.own_dynamic_bytes())
     if answers[DYNAMIC_BYTES]:
         launch.add_dynamic_bytes(answers[DYNAMIC_BYTES])
-    if any(map(_syncs_grid, steps)):
+    if any(step.syncs_grid for step in steps):
         launch.make_cooperative()
         _device_runtime().add_to(launch)
     library.add_to(launch)
@@ -77,7 +77,3 @@ def _build(source: Source, capability: tuple[int, int]) -> tuple[Library, dict[s
 @functools.cache
 def _device_runtime() -> Library:
     return Library(Path(find_static_lib("cudadevrt")).read_bytes())
-
-
-def _syncs_grid(step: Step) -> bool:
-    return step.valid.primitive.template == "sync" and step.valid.call.group.kind == "grid"

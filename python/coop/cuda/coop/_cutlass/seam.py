@@ -14,25 +14,24 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any, TypeVar
 
-import cutlass
-from cutlass._mlir import ir
-from cutlass._mlir.dialects import func, llvm, scf
-from cutlass.base_dsl.compiler import GenerateLineInfo, PtxasOptions
-
 from cuda.coop._core.errors import Location
 from cuda.coop._planner.versions import require_version
 
-__all__ = ["func", "ir", "llvm", "scf"]
-
 SUPPORTED = ">=4.9.1,<4.10"
-require_version("nvidia-cutlass-dsl", SUPPORTED)
+require_version("nvidia-cutlass-dsl", SUPPORTED)  # Another version may lack what is imported next.
+
+import cutlass  # noqa: E402
+from cutlass._mlir import ir  # noqa: E402
+from cutlass._mlir.dialects import func, llvm, scf  # noqa: E402
+from cutlass.base_dsl.compiler import GenerateLineInfo, PtxasOptions  # noqa: E402
+
+__all__ = ["func", "ir", "llvm", "scf"]
 
 T = TypeVar("T")
 
 _TRACER = "cutlass.base_dsl.dsl"
 _NOT_THE_USER = re.compile(r"(cuda\.coop|cutlass|contextlib)(\.|$)")
 _OWN_DYNAMIC = re.compile(r'memref<i8, smem, (?:align<\d+>, )?"(\d+):1">')
-_SCRATCH_ALIGNMENT = 16
 
 
 def _frames() -> Iterator[FrameType]:
@@ -144,15 +143,13 @@ class Launch:
         self._require_plain_launch("a grid's barrier")
         self._config.cooperative = True
 
-    def own_static_bytes(self) -> int:
-        """Return an upper bound on the kernel's own static shared memory, with its padding."""
-        arrays = [
+    def own_static_arrays(self) -> list[tuple[int, int]]:
+        """Return the size and the alignment of each of the kernel's own static shared arrays."""
+        return [
             (op.attributes["input"].value * -(-kind.value_type.width // 8), kind.alignment)
             for op in self._own("cute_nvgpu.arch.alloc_smem")
             for kind in [_result(op).type]
         ]
-        alignment = max([_SCRATCH_ALIGNMENT, *(alignment for _, alignment in arrays)])
-        return sum(-(-size // alignment) * alignment for size, _ in arrays)
 
     def own_dynamic_bytes(self) -> int:
         """Return a lower bound on the kernel's own dynamic shared memory."""
@@ -223,13 +220,26 @@ def viewed(view: Any) -> Iterator[Any]:
         if not isinstance(value, ir.Value):
             return
         yield value
-        op = value.owner
-        if isinstance(op, ir.Block) or not op.operands:
-            return
-        if not op.name.startswith("cute.") or op.name == "cute.recast_iter":
+        op, index = _source_of(value)
+        if op is None:
             return
         with ir.InsertionPoint(op):  # As in _result.
-            view = op.operands[0]
+            view = op.operands[index]
+
+
+def _source_of(value: Any) -> tuple[Any, int]:
+    """Return the operation and the operand that a view is taken from, or is carried on from."""
+    if isinstance(value.owner, ir.Block):
+        op, index = value.owner.owner.operation, ir.BlockArgument(value).arg_number
+        index -= op.name == "scf.for"
+    else:
+        op, index = value.owner.operation, ir.OpResult(value).result_number
+    if op.name == "scf.if":
+        return op.regions[0].blocks[0].operations[-1], index
+    if op.name in ("scf.for", "scf.while"):
+        return op, index + 3 * (op.name == "scf.for")
+    is_view = op.name.startswith("cute.") and op.name != "cute.recast_iter" and len(op.operands)
+    return op if is_view else None, 0
 
 
 def is_swizzled(tensor: Any) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cuda.coop._core.errors import Location, blame
-from cuda.coop._core.storage import STATIC_LIMIT, Region, require_shared_memory
+from cuda.coop._core.storage import STATIC_LIMIT, Region, padded_bytes, require_shared_memory
 from cuda.coop._cpp.build import build
 from cuda.coop._cpp.source import DYNAMIC_BYTES, SCRATCH_BYTES, Step, Unit
 from cuda.coop._planner.dialect import Dialect
@@ -53,8 +53,7 @@ class Compilation:
 
     @property
     def syncs_grid(self) -> bool:
-        calls = (step.valid for step in self.steps)
-        return any(c.primitive.template == "sync" and c.call.group.kind == "grid" for c in calls)
+        return any(step.syncs_grid for step in self.steps)
 
     def blamed(self) -> Any:
         """Return a context that blames a misuse on the kernel as a whole."""
@@ -64,8 +63,7 @@ class Compilation:
 
     def build_unit(self, shared_arrays: list[tuple[int, int]]) -> bytes | None:
         """Return the LTO-IR of the lowered calls, given each shared array's size and alignment."""
-        padding = max([16, *(alignment for _, alignment in shared_arrays)])
-        self.own_bytes = sum(-(-size // padding) * padding for size, _ in shared_arrays)
+        self.own_bytes = padded_bytes(shared_arrays)
         ltoir = self._compile_steps() if self.steps else None
         self.require_room(0)
         return ltoir
@@ -86,9 +84,7 @@ class Compilation:
     def _compile_steps(self) -> bytes:
         unit = Unit(self.steps, STATIC_LIMIT - self.own_bytes)
         compiled = build(unit.source(), self.target, fastmath=self.fastmath)
-        for region in unit.regions:
-            with blame(self.regions[region], "coop.TempStorage"):
-                region.require_room(compiled.answers[unit.size_of(region)])
+        unit.require_room(compiled.answers, self.regions)
         self.scratch_bytes = compiled.answers[SCRATCH_BYTES]
         self.dynamic_bytes = compiled.answers[DYNAMIC_BYTES]
         return compiled.ltoir

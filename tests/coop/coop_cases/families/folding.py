@@ -41,7 +41,15 @@ def accumulate(op, rows):
 
 @cases(8, shape=GROUPS[:8], op=ON_INTEGERS, dtype=INTEGERS, partial=EITHER, algorithm=[None])
 @cases(10, shape=BLOCKS, op=ON_NUMBERS, dtype=NUMBERS, partial=EITHER, algorithm=REDUCE_ALGORITHMS)
-@cases(20, shape=GROUPS, op=[*ON_NUMBERS, later], dtype=NUMBERS, partial=EITHER, algorithm=[None])
+@cases(
+    20,
+    needs=[Feature.OPERATORS],
+    shape=GROUPS,
+    op=[*ON_NUMBERS, later],
+    dtype=NUMBERS,
+    partial=EITHER,
+    algorithm=[None],
+)
 def reduce(launch, n, shape, op, dtype, partial, algorithm):
     this, valid_of = group_of(shape), valid_reader(partial)
 
@@ -163,8 +171,8 @@ def running_prefix(launch, n, shape, primitive, dtype):
         row, tile = source[tile_of(group)], group.count() * items_per_thread
         items, prefix = coop.ThreadData(items_per_thread), coop.ThreadData(1)
         prefix[0] = 3
-        for offset in range(0, len(row), tile):
-            left = len(row) - offset
+        for offset in range(0, row.shape[0], tile):
+            left = row.shape[0] - offset
             coop.load(
                 group,
                 row,
@@ -272,16 +280,18 @@ def compose_to_tuple(first, second):
 )
 def scan_of_records(launch, n, shape, aligned, op, algorithm):
     this = group_of(shape)
+    step = np.dtype([("scale", "i2" if aligned else "i8"), ("shift", "f8")], align=aligned)
+    # Without arrays of records to infer it from, stating the type is the only way to ask for one.
+    stated = step if Feature.RECORDS in dsl.LANGUAGE.lacks else None
 
     @dsl.kernel
     def kernel(source, result, items_per_thread):
         group = this()
-        steps = coop.ThreadData(items_per_thread)
+        steps = coop.ThreadData(items_per_thread, stated)
         coop.load(group, source[tile_of(group)], steps, algorithm=algorithm)
         states = coop.inclusive_scan(group, steps, scan_op=op)
         coop.store(group, result[tile_of(group)], states, algorithm=algorithm)
 
-    step = np.dtype([("scale", "i2" if aligned else "i8"), ("shift", "f8")], align=aligned)
     rows, result = np.zeros((2, shape.tiles, shape.size * n), step)
     rows["scale"], rows["shift"] = shape.data("i2", n, 0, 2) * 2 - 1, shape.data("f8", n)
     launch(kernel, shape.block, rows, result, n)

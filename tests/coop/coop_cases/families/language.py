@@ -14,6 +14,7 @@ from .tiles import give, take
 
 BLOCK = Shape((64,))
 NUMBAS = [NUMBA_CUDA, NUMBA_MLIR]
+numbers = getattr(dsl, "numbers", np)  # What converts a value in a kernel.
 
 
 @cases(3, shape=WHOLE_WARPS)
@@ -93,6 +94,8 @@ def helpers_serve_any_block(launch, n):
 
 @cases(1)
 def assignments_keep_their_width(launch, n):
+    one = 1 if dsl.LANGUAGE in NUMBAS else numbers.uint8(1)  # Only Numba unites two arms' types.
+
     @dsl.kernel
     def kernel(source, result, items_per_thread):
         block = coop.this_block()
@@ -100,10 +103,10 @@ def assignments_keep_their_width(launch, n):
         for i in range(items_per_thread):
             index = block.rank() * items_per_thread + i
             items[i] = 0
-            items[i] = source[dsl.block_index(), index] if index < 50 else 1
+            items[i] = source[dsl.block_index(), index] if index < 50 else one
         twin = coop.ThreadData(items.items_per_thread, items.dtype)
         for i in range(len(twin)):
-            twin[i] = np.int64(items[i])
+            twin[i] = numbers.int64(items[i])
         give(block, result, coop.inclusive_sum(block, twin))
 
     rows = BLOCK.data("u1", n)
@@ -153,10 +156,12 @@ def payloads_swap_and_alias(launch, n, turns):
 
 @cases(1)
 def operands_may_start_as_literals(launch, n):
+    zero = 0 if dsl.LANGUAGE in NUMBAS else numbers.float64(0)  # Only Numba widens in a loop.
+
     @dsl.kernel
     def kernel(source, result, turns):
         block = coop.this_block()
-        valid, own = 0, 0
+        valid, own = 0, zero
         for _ in range(turns):
             valid += 5
             own += source[dsl.block_index(), block.rank()] / 2
@@ -181,7 +186,7 @@ def named_tuples_are_items(launch, n):
         block = coop.this_block()
         scores, entries = take(block, source, items_per_thread), coop.ThreadData(items_per_thread)
         for i in range(items_per_thread):
-            entries[i] = Best(scores[i], np.int32(block.rank() * items_per_thread + i))
+            entries[i] = Best(scores[i], numbers.int32(block.rank() * items_per_thread + i))
         ordered = coop.merge_sort_keys(block, entries, compare_op=lambda a, b: a.score < b.score)
         for i in range(items_per_thread):
             result[dsl.block_index(), block.rank() * items_per_thread + i] = ordered[i].position
@@ -192,7 +197,13 @@ def named_tuples_are_items(launch, n):
     assert_array_equal(result, np.argsort(rows, axis=1, kind="stable"))
 
 
-@cases(4, sharing=["shared", "exclusive"], auto_sync=[True, False], size=[None, 60_000])
+@cases(
+    4,
+    needs=[Feature.LARGE_SCRATCH],
+    sharing=["shared", "exclusive"],
+    auto_sync=[True, False],
+    size=[None, 60_000],
+)
 def groups_of_several_sizes_share_scratch(launch, n, sharing, auto_sync, size):
     @dsl.kernel
     def kernel(source, result, turns, items_per_thread):

@@ -150,14 +150,14 @@ def radix_sort(launch, n, shape, dtype, descending, partial, striped, bits):
 @cases(10, shape=BLOCKS, dtype=NUMBERS, descending=EITHER, width=[4, 1, 6], top=[True, False])
 def radix_rank(launch, n, shape, dtype, descending, width, top):
     @dsl.kernel
-    def kernel(source, result, items_per_thread, begin):
+    def kernel(source, result, items_per_thread, first_bit):
         block = coop.this_block()
         keys = take(block, source, items_per_thread)
         give(
             block,
             result,
             coop.radix_rank_keys(
-                block, keys, descending=descending, begin_bit=begin, end_bit=begin + width
+                block, keys, descending=descending, begin_bit=first_bit, end_bit=first_bit + width
             ),
         )
 

@@ -1,7 +1,8 @@
 """CUB's block and warp primitives for Python CUDA kernels.
 
-Call them inside a ``@cuda.jit`` kernel or device function. The group and the operands are
-positional, and options are keywords. Each call compiles to CUB and is inlined at link time.
+Call them inside a ``@cuda.jit`` or ``@cute.kernel`` function, or a device function. The group and
+the operands are positional, and options are keywords. Each call compiles to CUB and is inlined at
+link time.
 """
 
 import wrapt as _wrapt

@@ -20,7 +20,7 @@ class Dialect:
             return import_module(f"{package}.{name}")
 
         self.Dispatcher: Any = dispatchers
-        """The class that the decorator returns, and any other that a lambda within a kernel becomes."""
+        """The class that the decorator returns, then any other that a kernel's lambda becomes."""
         self.Error = error
         """The base class of the compiler's complaints about a function."""
         self.device_function = functools.lru_cache(maxsize=256)(device_function)

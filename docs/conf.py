@@ -20,6 +20,8 @@ html_baseurl = os.environ.get("DOCS_URL", "")
 extensions = ["doxproof", "sphinx.ext.napoleon", "sphinx_design"]
 myst_enable_extensions = ["colon_fence", "deflist", "substitution"]
 myst_heading_anchors = 3
+# The site builds without the extras of cuda-coop.
+autodoc_mock_imports = ["cutlass"]
 # CUB's comments mean code by single backticks.
 default_role = "literal"
 

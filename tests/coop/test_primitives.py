@@ -20,7 +20,7 @@ SIMULATE_EVERY, COMPILE_EVERY = int(EVERY or 3), int(EVERY or 11)
 def each(chosen=lambda case: True, drivers=DRIVERS):
     parameters = []
     for driver in drivers:
-        if find_spec(DRIVERS[driver]) and find_spec(f"coop_cases.dsls.{driver}"):
+        if find_spec(DRIVERS[driver]):
             dsl, cases = load(driver)
             parameters += [
                 pytest.param(dsl, c, id=f"{driver}-{c.name}") for c in cases if chosen(c)

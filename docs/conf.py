@@ -78,16 +78,20 @@ doxproof_libraries = ["nvidia-cuda-cccl"]
 doxproof_include_dirs = ["../cub_headers", os.environ["CCCL_INCLUDE"]]
 doxproof_flags = {"cuda": ["-std=c++17"]}
 doxproof_sanitizer = True
+# The timed examples first run beside all others, on one GPU.
+doxproof_timeout = 300
 doxproof_examples = {
     "../examples/numba_mlir/*": {"requires": ["numba-cuda-mlir"]},
-    "../examples/cutlass/*": {"requires": ["nvidia-cutlass-dsl"]},
+    "../examples/cutlass/*": {"requires": ["nvidia-cutlass-dsl[cu13]"]},
     **{
         f"../examples/gemm/{name}.py": {"requires": ["nvidia-cublas"]}
         for name in ("ladder", "fp16", "int8", "batched")
     },
     "../examples/inference/evaluate.py": {"requires": ["mlxtend"]},
-    "../benchmarks/coop/*": {"simulate": False, "timeout": 300},
-    "../benchmarks/coop/language_time.py": {"requires": ["numba-cuda-mlir", "nvidia-cutlass-dsl"]},
+    "../benchmarks/coop/*": {"simulate": False},
+    "../benchmarks/coop/language_time.py": {
+        "requires": ["numba-cuda-mlir", "nvidia-cutlass-dsl[cu13]"]
+    },
     "../benchmarks/coop/compile_time.py": {
         "args": ["{project}/.nox/peer", "--repeats", "1"],
         "requires": ["../.nox/peer"],

@@ -173,6 +173,43 @@ def test_helper_may_branch_on_none(launches, jit, language):
     assert "ld.global" in language.linked_ptx(launches[0])
 
 
+def stored_constants(ptx):
+    """Return what a kernel stores, where the optimiser has worked it all out."""
+    registers = dict(re.findall(r"mov\.\w+\s+(%\w+), (-?\d+);", ptx))
+    return [int(registers.get(v, v)) for v in re.findall(r"st\.global\S+\s+\[.*\], (\S+);", ptx)]
+
+
+def weighted(first, second, weight=10):
+    return first + weight * second
+
+
+def test_operator_may_have_defaults(launches, jit, language):
+    heavier = jit(lambda first, second, weight=100: first + weight * second, device=True)
+
+    @jit
+    def kernel(array):
+        alone, items = coop.this_warp().group_by(1), coop.ThreadData(2)
+        items[0], items[1] = 3, 4
+        array[0] = coop.reduce(alone, items, binary_op=weighted)
+        array[1] = coop.reduce(alone, items, binary_op=heavier)
+
+    kernel[1, 32](ARRAY)
+    assert stored_constants(language.linked_ptx(launches[0])) == [43, 403]
+
+
+def test_length_of_an_array_is_its_number_of_rows(launches, jit, language):
+    cuda = language.cuda
+
+    @jit
+    def kernel(array):
+        cube = cuda.shared.array((4, 6, 5), np.int32)
+        array[0], array[1], array[2] = len(cube), len(cube[1:]), len(cube[0])
+        array[3] = len(cube[0, 0]) + coop.this_block().count()
+
+    kernel[1, 32](ARRAY)
+    assert stored_constants(language.linked_ptx(launches[0])) == [4, 3, 6, 37]
+
+
 @pytest.mark.gpu
 def test_register_cap_is_met(jit, language):
     array = language.cuda.to_device(np.ones(64 * 32))

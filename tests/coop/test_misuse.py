@@ -1,6 +1,7 @@
 """Misuse raises before the launch, with the kernel's line and a way out."""
 
 import inspect
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -169,6 +170,36 @@ def test_recursive_helper(launches, jit):
 
     with pytest.raises(NotImplementedError, match="recursive"):
         jit(lambda n: countdown(n))[1, 64](3)
+
+
+def test_launch_does_not_use_defaults(launches, jit):
+    @jit
+    def kernel(array, items_per_thread=4, scale=2):
+        array[0] = len(coop.ThreadData(items_per_thread, np.int32)) * scale
+
+    kernel[1, 64](np.zeros(1), 4, 2)
+    for given, missing in [((), "items_per_thread, scale"), ((4,), "scale")]:
+        with pytest.raises(TypeError, match=rf"misuse.py:\d+: kernel kernel: .*out {missing}\."):
+            kernel[1, 64](np.zeros(1), *given)
+    assert len(launches) == 1
+
+
+def test_device_function_of_the_other_language(launches, jit, language):
+    pytest.importorskip("numba_cuda_mlir")
+    other = import_module("mlir_offline" if language.__name__ == "offline" else "offline")
+    helper = other.cuda.jit(lambda: coop.this_block().sync(), device=True)
+    add = other.cuda.jit(lambda a, b: a + b, device=True)
+
+    def calls_it():
+        helper()
+
+    def passes_it():
+        coop.reduce(coop.this_block(), 1, binary_op=add)
+
+    for kernel in (calls_it, passes_it):
+        line = kernel.__code__.co_firstlineno + 1
+        with pytest.raises(TypeError, match=rf"misuse.py:{line}: .*another language.*misuse.py"):
+            jit(kernel)[1, 64]()
 
 
 def test_compilation_without_a_launch(launches, language):

@@ -75,6 +75,17 @@ def test_signature_holds_the_arguments_to_their_types_and_layout(launches):
     assert not launches
 
 
+def test_signature_holds_the_arrays_of_a_tuple_to_their_layout(launches):
+    @cuda.jit(types.void(types.UniTuple(types.int32[::1], 2)))
+    def kernel(arrays):
+        coop.store(coop.this_block(), arrays[1], arrays[0][0])
+
+    with pytest.raises(TypeError, match="Pass a contiguous"):
+        kernel[1, 64]((ARRAY, ARRAY[::2]))
+    kernel[1, 64]((ARRAY, ARRAY))
+    assert len(launches) == 1
+
+
 @pytest.mark.parametrize("capability", [(9, 0), (10, 0)], ids=["LLVM 7", "current LLVM"])
 def test_options_reach_the_code_by_either_translation(capability):
     with pretend_gpu(capability) as launches:
@@ -110,6 +121,10 @@ def reverses_a_row(array):
     array[0, 0] = array[1, ::-1][0]
 
 
+def counts_rows(array):
+    array[0] = len(cuda.shared.array((7, 11), np.int32))
+
+
 def makes_a_named_tuple(array):
     array[0, 0] = hull_on_device(Span(array[0, 0], 1), Span(2, 3)).low
 
@@ -129,6 +144,11 @@ hull_on_device = cuda.jit(hull, device=True)
 def test_language_still_drops_the_sign_that_is_repaired(launches):
     cuda.jit(widens)[1, 1](np.zeros((2, 2), np.int64))
     assert "arith.extui" in launches[0].kernel.mlir_module
+
+
+def test_language_still_counts_the_items_where_that_is_repaired(launches):
+    cuda.jit(counts_rows)[1, 1](ARRAY)
+    assert ", 77;" in launches[0].kernel.ptx
 
 
 def test_language_still_refuses_the_step_that_is_repaired(launches):

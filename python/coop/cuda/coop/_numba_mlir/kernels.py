@@ -97,7 +97,9 @@ class Launch:
 def _require_layouts(declared: Any, given: Any) -> None:
     """The language lets any array pass for a contiguous one, but CUB relies on the layout."""
     for wanted, found in zip(declared, given, strict=False):
-        if isinstance(wanted, NUMBA.types.Array) and wanted.layout not in ("A", found.layout):
+        if all(isinstance(kind, NUMBA.types.BaseTuple) for kind in (wanted, found)):
+            _require_layouts(wanted, found)
+        elif isinstance(wanted, NUMBA.types.Array) and wanted.layout not in ("A", found.layout):
             raise TypeError(
                 f"its signature asks for {wanted}, but it is given {found}. Pass a contiguous "
                 "array, or declare any layout, as in int32[:]"

@@ -33,19 +33,22 @@ class RepairedLowering(GPULower):  # type: ignore[misc]
     def lower_call_expr_assign(
         self, target: Any, fn: Any, args: Any, kws: Any, expr: Any = None
     ) -> None:
-        """Make named tuples, which the language can only read."""
-        if not isinstance(self.get_numba_type(fn), types.NamedTupleClass):
+        """Make named tuples, which the language can only read, and count rows, not items."""
+        callee = self.get_numba_type(fn)
+        if isinstance(callee, types.NamedTupleClass):
+            fields = self.get_numba_type(target).fields
+            members = dict(zip(fields, args, strict=False)) | dict(kws)
+            self.lower_build_tuple_expr_assign(target, [members[name] for name in fields])
+        elif getattr(callee, "typing_key", None) is len and self._has_rows(args[0]):
+            _, _, rows, *_ = memref.extract_strided_metadata(self.load_var(args[0]))
+            self.store_var(target, build.i64_of(rows))
+        else:
             super().lower_call_expr_assign(target, fn, args, kws, expr)
-            return
-        fields = self.get_numba_type(target).fields
-        members = dict(zip(fields, args, strict=False)) | dict(kws)
-        self.lower_build_tuple_expr_assign(target, [members[name] for name in fields])
 
     def lower_getitem_expr_assign(self, target: Any, value: Any, index: Any) -> None:
         """Take views. The language fails on rows of records, and on ``a[i, ::-1]``."""
-        kind = self.get_numba_type(value)
-        is_view = isinstance(self.get_numba_type(target), types.Array) and _holds(kind, types.Type)
-        if is_view and kind.ndim > 1 and (indices := self._plain_indices(index)):
+        is_view = isinstance(self.get_numba_type(target), types.Array)
+        if is_view and self._has_rows(value) and (indices := self._plain_indices(index)):
             self.store_var(target, self._view(self.load_var(value), indices))
         else:
             super().lower_getitem_expr_assign(target, value, index)
@@ -72,6 +75,10 @@ class RepairedLowering(GPULower):  # type: ignore[misc]
     def is_integer(self, index: Any) -> bool:
         is_variable = isinstance(index, NUMBA.ir.Var)
         return isinstance(self.get_numba_type(index) if is_variable else index, types.Integer | int)
+
+    def _has_rows(self, variable: Any) -> bool:
+        kind = self.get_numba_type(variable)
+        return _holds(kind, types.Type) and kind.ndim > 1
 
     def _plain_indices(self, index: Any) -> list[Typed]:
         """Return an index for each leading axis, provided that all are integers or slices."""

@@ -45,6 +45,11 @@ class Dialect:
         """Whether a value is a lambda that has become a dispatcher of the wrong kind."""
         return isinstance(value, self.Dispatcher[1:])
 
+    def is_foreign(self, value: Any) -> bool:
+        """Whether a value is a function that was decorated for another copy of Numba."""
+        is_decorated = hasattr(type(value), "_numba_type_") and hasattr(value, "py_func")
+        return is_decorated and not isinstance(value._numba_type_, self.types.Type)
+
     def derive(self, mixin: Any) -> Any:
         """Return the one class that joins a mixin to the types that it names in ``bases``."""
         if mixin not in self._derived:

@@ -81,6 +81,7 @@ class KernelFamily:
             self.numba, self._function, options, (x, y, z), (major, minor), self._integers(args)
         )
         with current.blamed():
+            _require_arguments(self._function, len(args))
             require_gpu(current.capability)
             _require_within_bounds(options.get("launch_bounds"), math.prod(current.block))
         return current
@@ -98,6 +99,16 @@ def _constant(kind: Any, value: Any) -> Any:
     """Return a value that has the argument's type, and is a literal to Numba if it can be."""
     typed = np.asarray(value).astype(kind.name)[()]
     return typed.item() if kind.name in ("int64", "bool") else typed
+
+
+def _require_arguments(function: Any, given: int) -> None:
+    """numba-cuda-mlir would compile for a default, and then launch without passing it."""
+    code = function.__code__
+    if missing := code.co_varnames[given : code.co_argcount]:
+        raise TypeError(
+            f"it is launched without {', '.join(missing)}. Pass every argument: a launch does not "
+            "use defaults"
+        )
 
 
 def _require_within_bounds(bounds: Any, threads: int) -> None:

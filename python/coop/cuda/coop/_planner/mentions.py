@@ -23,7 +23,7 @@ def mentions_coop(numba: Dialect, function: Any, seen: set[int] | None = None) -
     seen.add(id(function))
     return any(
         mentions_coop(numba, value.py_func, seen)
-        if isinstance(value, numba.Dispatcher)
+        if isinstance(value, numba.Dispatcher) or numba.is_foreign(value)
         else is_public(value)
         for value in _named_values(function)
     )

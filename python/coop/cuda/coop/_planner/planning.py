@@ -123,6 +123,12 @@ def _replace_compile_time_values(
             statement.value = ir.Const(None, statement.loc)
         elif kind == "getattr" or flow.is_a(source, *flow.CONSTANTS):
             value = constants.peek(statement.target)
+            if numba.is_foreign(value):
+                with blame(flow.location(statement), value.py_func.__name__):
+                    raise TypeError(
+                        "it is decorated for another language than the kernel. Use the kernel's "
+                        f"cuda.jit on it, in {value.py_func.__code__.co_filename}"
+                    )
             if isinstance(value, Method | CodeType) or is_public(value):
                 statement.value = ir.Const(None, statement.loc)
             elif numba.is_uncompilable(value) or (

@@ -1,5 +1,6 @@
 """The places in a kernel that make a payload or call a primitive, and how each is typed."""
 
+import functools
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
@@ -150,12 +151,20 @@ def _compile_operator(numba: Dialect, name: str, role: Operator, function: Any, 
         raise TypeError(f"{name} does not compile for two items of type {item}: {error}") from None
     if called is None:
         raise TypeError(f"the signature of {name} does not accept two items of type {item}")
+    if len(called.args) != 2:
+        return _compile_operator(numba, name, role, _with_two_parameters(function), item)
     returned = payload_type.to_dtype(numba, called.return_type)
     wanted = dtypes.INT64 if role.predicate else payload_type.to_dtype(numba, item)
     if returned is None or wanted is None or not dtypes.convertible(returned, wanted):
         expected = "a boolean" if role.predicate else item
         raise TypeError(f"{name} must return {expected}, not {called.return_type}")
     return called, function
+
+
+@functools.lru_cache(maxsize=256)
+def _with_two_parameters(function: Any) -> Any:
+    """Leave it to Numba to fill in the defaults of an operator's further parameters."""
+    return lambda first, second: function(first, second)
 
 
 def _numba_type(numba: Dialect, result: Items, operand_types: Any) -> Any:

@@ -109,11 +109,11 @@ def test_landing_kernel_is_on_the_first_screen_and_can_be_copied(own_site, visit
 def test_language_switcher_keeps_the_page_and_the_translation_is_labelled(own_site, visit):
     page = visit(own_site, "getting-started.html")
     with page.expect_navigation():
-        page.get_by_label("Language").select_option(label="中文")
+        page.get_by_label("Language", exact=True).select_option(label="中文")
     assert page.locator("h1").text_content().startswith("快速入门")
     assert "model-translated" in page.locator(".doxproof-translated").text_content()
     with page.expect_navigation():
-        page.get_by_label("Language").select_option(label="English")
+        page.get_by_label("Language", exact=True).select_option(label="English")
     assert page.locator("h1").text_content().startswith("Getting started")
 
 

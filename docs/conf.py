@@ -28,10 +28,7 @@ default_role = "literal"
 support = [
     ["Feature", *(language.name for language in LANGUAGES)],
     ["---"] * (1 + len(LANGUAGES)),
-    *(
-        [f.value, *(f"no: {one.lacks[f]}" if f in one.lacks else "yes" for one in LANGUAGES)]
-        for f in Feature
-    ),
+    *([f.value, *(language.verdict(f) for language in LANGUAGES)] for f in Feature),
 ]
 myst_substitutions = {"support_table": "\n".join(f"| {' | '.join(row)} |" for row in support)}
 

@@ -31,9 +31,10 @@ class Linked:
         return len(re.findall(rf" (?:{'|'.join(instructions)})\b", self.disassembly()))
 
 
-def linked(launcher, *args, options="", architecture="sm_90a"):
+def linked(launcher, *args, options="", architecture="sm_90a", pyir=False):
+    compiler = cute.compile[cute.FrontendNext] if pyir else cute.compile
     with tempfile.TemporaryDirectory() as folder:
         options += f" --gpu-arch={architecture} --keep-cubin --dump-dir={folder}"
-        cute.compile(launcher, *args, options=options)
+        compiler(launcher, *args, options=options)
         (cubin,) = Path(folder).glob("*.cubin")
         return Linked(cubin.read_bytes())

@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 from coop_cases import DRIVERS, load
 from cuda import coop
-from cuda.coop._core.support import Feature
+from cuda.coop._core.support import CUTLASS, NUMBA_CUDA, Feature
 from cuda.coop._core.table import PRIMITIVES
+from cutlass_limits import LIMITS
 
 ROOT = Path(__file__).parents[2]
 # Each module of ours, the package that it needs, and the extra that brings that.
@@ -57,7 +58,17 @@ def test_missing_language_names_the_install_command(module, package, extra):
 @pytest.mark.parametrize("driver", DRIVERS)
 def test_suite_tries_every_row_of_the_support_table(driver):
     pytest.importorskip(DRIVERS[driver])
-    assert {feature for case in load(driver)[1] for feature in case.needs} == set(Feature)
+    dsl, cases = load(driver)
+    tried = {feature for case in cases for feature in case.needs}
+    if dsl.LANGUAGE is CUTLASS:
+        tried |= {feature for feature, *_ in LIMITS}
+    assert tried == set(Feature) - dsl.LANGUAGE.foreign
+
+
+def test_cell_of_the_support_table_says_yes_only_for_what_works():
+    assert CUTLASS.verdict(Feature.TUPLES) == "yes"
+    assert CUTLASS.verdict(Feature.PYIR).startswith("no: PyIR cannot")
+    assert NUMBA_CUDA.verdict(Feature.PYIR) == "the language has no such construct"
 
 
 @pytest.mark.parametrize("name", PRIMITIVES)

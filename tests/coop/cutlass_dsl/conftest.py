@@ -39,14 +39,16 @@ class Workbench:
         exec(compile(text, str(self.path), "exec"), vars(module))
         return module
 
-    def link(self, lines, *, architecture="sm_90a", options="", **launch):
+    def link(self, lines, *, architecture="sm_90a", options="", pyir=False, **launch):
         from cutlass.cute.runtime import from_dlpack
         from cutlass_offline import linked
 
         module = self.load(KERNEL.format(textwrap.indent(textwrap.dedent(lines), "    ")))
         vectors = [from_dlpack(np.zeros(4, kind)).mark_layout_dynamic() for kind in ("i4", "f4")]
         arguments = [*vectors, from_dlpack(np.zeros((2, 2), "i4")), 4, {"block": 64, **launch}]
-        return linked(module.launch, *arguments, architecture=architecture, options=options)
+        return linked(
+            module.launch, *arguments, architecture=architecture, options=options, pyir=pyir
+        )
 
 
 @pytest.fixture

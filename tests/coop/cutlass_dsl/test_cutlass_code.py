@@ -71,11 +71,6 @@ def test_line_information_is_left_out_with_a_warning(bench):
         assert bench.link(PLAIN + STORE, options="--generate-line-info").count("BAR") == 1
 
 
-def test_options_for_ptxas_are_refused(bench):
-    with pytest.raises(NotImplementedError, match="Leave PtxasOptions out"):
-        bench.link(STORE, options="--ptxas-options=-O2")
-
-
 @pytest.mark.parametrize("options", ["--opt-level=0", "--enable-assertions"])
 def test_compile_options_work(options, bench):
     lines = "items = coop.inclusive_scan(block, items, scan_op=lambda a, b: a + b)"

@@ -3,6 +3,8 @@
 import re
 
 import pytest
+from cuda.coop._core.support import CUTLASS
+from cutlass_limits import LIMITS
 from test_misuse import MISUSES
 
 # The DSL's names for types. None marks what is no misuse here, or is the DSL's to refuse.
@@ -27,6 +29,13 @@ OWN = {
         ("coop.load(block, cute.make_identity_tensor(8), items)", "must be in global, shared"),
         ("coop.reduce(block, items, binary_op=lambda a, b: a + ints[0])", "computed in the kernel"),
         ("coop.reduce(block, items, binary_op=lambda a, b: None)", "must return Int32, not None"),
+        ("coop.load(block, ints.iterator, items)", r"cute.make_tensor\(pointer, size\)"),
+        ("coop.load(block, cutlass.Array(cutlass.Int32, 4), items)", r"array.data_ptr\(\)"),
+        ("coop.sum(block, coop.ThreadData(1, cutlass.Float16))", r"tensor.load\(\).to"),
+        (
+            "coop.reduce(block, items, binary_op=lambda a, b: max(cute.full(2, a, type(a)), b))",
+            "vector",
+        ),
         ("items[0] = ints", "a number or a tuple of numbers"),
         ("items[0] = (1, 2)", r"holds Int32, not \(Int64, Int64\)"),
         ("items[reals[0]]", "an index must be an integer"),
@@ -41,13 +50,7 @@ OWN = {
     ValueError: [("coop.store(block, matrix, items)", r"destination\[i, None\]")],
     IndexError: [("items[4]", r"4 items have no \[4\]")],
     NotImplementedError: [
-        ("coop.ThreadData(1, np.dtype([('a', 'i4')]))", "Use a named tuple"),
         ("coop.reduce(block, items, binary_op=lambda a, b: coop.sum(warp, a))", "in an operator"),
-        (
-            "coop.load(block, cute.make_tensor(cute.recast_ptr(ints.iterator, "
-            "cute.make_swizzle(2, 4, 3)), 256), items)",
-            "swizzled",
-        ),
     ],
 }
 ROWS = [
@@ -85,12 +88,11 @@ def test_launch_that_cannot_work_names_the_kernel(line, launch, message, bench):
         bench.link(line, **launch)
 
 
-@pytest.mark.parametrize(
-    "line", ["coop.this_grid().sync()", "coop.sum(block, 1, temp_storage=coop.TempStorage(60_000))"]
-)
-def test_node_of_a_graph_cannot_have_its_launch_changed(line, bench):
-    with pytest.raises(NotImplementedError, match="kernel node"):
-        bench.link(line, _launch_emitter=lambda *_, **__: None)
+@pytest.mark.parametrize(("feature", "line", "options"), LIMITS)
+def test_limit_is_refused_as_the_support_table_says(feature, line, options, bench):
+    reason = re.escape(CUTLASS.lacks[feature])
+    with pytest.raises(NotImplementedError, match=rf"\.py:\d+: .*{reason}"):
+        bench.link(line, **options)
 
 
 def test_cluster_needs_a_newer_gpu(bench):

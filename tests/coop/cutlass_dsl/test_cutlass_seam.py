@@ -83,12 +83,6 @@ def test_linker_that_cannot_take_nvrtcs_code(linker, compiler, monkeypatch):
         linked(*sorter(False))
 
 
-def test_optional_front_end_is_refused():
-    launch, keys = sorter(False)
-    with pytest.raises(NotImplementedError, match="without FrontendNext"):
-        cute.compile[cute.FrontendNext, cute.GPUArch("sm_90a")](launch, keys)
-
-
 def test_additions_need_a_kernel():
     from cuda.coop.cutlass import to_tensor
 

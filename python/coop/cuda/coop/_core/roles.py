@@ -84,7 +84,7 @@ class Operator(Constant):
 
     def named(self, value: Any) -> Any:
         """Return the name of a Python built-in that CUB has too, else the value itself."""
-        name = _BUILTIN_OPERATORS.get(value) if callable(value) else None
+        name = next((name for known, name in _BUILTIN_OPERATORS.items() if known is value), None)
         return name if name in self.names else value
 
     def check(self, name: str, value: Any, arguments: Arguments) -> None:

@@ -14,6 +14,10 @@ class Feature(Enum):
     STRIDES = "Strided and reversed arrays"
     LARGE_SCRATCH = "More than 48 KiB of scratch memory"
     GRID_SYNC = "`this_grid().sync()`"
+    SWIZZLES = "Tensors with swizzled or composed layouts as arrays"
+    PTXAS_OPTIONS = "`cute.PtxasOptions`"
+    PYIR = "The optional PyIR front end"
+    GRAPH_NODES = "Grid barriers, or over 48 KiB of scratch, in `cutlass.experimental` graph nodes"
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,14 @@ class Language:
 
     name: str
     lacks: Mapping[Feature, str] = field(default_factory=dict)
+    foreign: frozenset[Feature] = frozenset()
+    """The features that are about another language's constructs."""
+
+    def verdict(self, feature: Feature) -> str:
+        """Return a feature's cell in the docs' table."""
+        if feature in self.foreign:
+            return "the language has no such construct"
+        return f"no: {self.lacks[feature]}" if feature in self.lacks else "yes"
 
     def require(self, feature: Feature) -> None:
         """Refuse a feature that this language lacks."""
@@ -29,9 +41,28 @@ class Language:
             raise NotImplementedError(f"not supported in {self.name}: {self.lacks[feature]}")
 
 
-NUMBA_CUDA = Language("numba-cuda")
-NUMBA_MLIR = Language("numba-cuda-mlir")
+_OWN_TO_CUTLASS = {
+    Feature.SWIZZLES: (
+        "the items of a swizzled or composed layout are not at equal steps. Copy each thread's "
+        "part with from_tensor or to_tensor"
+    ),
+    Feature.PTXAS_OPTIONS: (
+        "it cannot pass options to ptxas while it links C++. Leave PtxasOptions out"
+    ),
+    Feature.PYIR: (
+        "PyIR cannot carry payloads through loops and branches. Compile without FrontendNext and "
+        "CUTE_DSL_ENABLE_PYIR"
+    ),
+    Feature.GRAPH_NODES: (
+        "a kernel node of its graphs cannot be made cooperative, or be given more shared memory. "
+        "Launch the kernel on a stream, and capture that"
+    ),
+}
+
+NUMBA_CUDA = Language("numba-cuda", foreign=frozenset(_OWN_TO_CUTLASS))
+NUMBA_MLIR = Language("numba-cuda-mlir", foreign=frozenset(_OWN_TO_CUTLASS))
 CUTLASS = Language(
-    "CUTLASS DSL", {Feature.RECORDS: "its tensors hold only numbers. Use a named tuple"}
+    "CUTLASS DSL",
+    {Feature.RECORDS: "its tensors hold only numbers. Use a named tuple", **_OWN_TO_CUTLASS},
 )
 LANGUAGES = (NUMBA_CUDA, NUMBA_MLIR, CUTLASS)

@@ -63,8 +63,14 @@ class Invocation:
             self._kinds[name] = self._element_types.of(value)
             self._operands[name] = span = Span.of(name, value, self._kinds[name])
             return span.describe(name)
+        if isinstance(value, cute.Pointer | cutlass.Pointer):
+            return "a pointer. Pass cute.make_tensor(pointer, size)"
+        if isinstance(value, cutlass.Array):
+            return "a cutlass.Array. Pass cute.make_tensor(array.data_ptr(), size)"
         if (kind := items.type_of(value)) is None:
             return repr(value)
+        if isinstance(role, Value):
+            kind = items.widened(kind)
         self._kinds[name], known = kind, items.known(value)
         describe = items.layout if isinstance(role, Value | Index) else items.item_dtype
         return Items(describe(kind, name), scalar=True, value=known if type(known) is int else None)

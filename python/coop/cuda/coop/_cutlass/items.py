@@ -45,6 +45,13 @@ def unsigned(kind: Any) -> Any:
     return _CLASSES[np.dtype(f"u{dtype.itemsize}")] if dtype and dtype.kind == "i" else kind
 
 
+def widened(kind: Any) -> Any:
+    """Return a type with Float32 for each narrower float, which converts to items but is none."""
+    if isinstance(kind, tuple):
+        return _each(widened, kind)
+    return cutlass.Float32 if kind not in _DTYPES and issubclass(kind, cutlass.Float) else kind
+
+
 def parse(spec: Any) -> Any:
     """Return the type that a user's ``dtype=`` names."""
     if isinstance(spec, tuple):
@@ -80,7 +87,8 @@ def item_dtype(kind: Any, name: str) -> DType:
 def _not_an_item(name: str, kind: Any) -> TypeError:
     return TypeError(
         f"{name} has type {title(kind)}, but items are 8- to 64-bit integers, Float32, Float64, or "
-        "tuples of these. Convert it, as in cutlass.Int32(value)"
+        "tuples of these. Convert it, as in cutlass.Int32(value) or "
+        "from_tensor(tensor.load().to(cutlass.Float32))"
     )
 
 

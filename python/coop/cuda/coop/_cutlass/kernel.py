@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import cutlass
@@ -11,6 +12,7 @@ from cuda.coop._api.groups import ThreadGroup
 from cuda.coop._api.payloads import TempStorage, ThreadData
 from cuda.coop._api.wrapping import model_of, wrap
 from cuda.coop._core.errors import Location, blame
+from cuda.coop._core.groups import Group
 from cuda.coop._core.storage import Region, require_gpu
 from cuda.coop._cpp.source import Step
 from cuda.coop._cutlass import calls, items, linking
@@ -61,7 +63,8 @@ class Kernel:
 
     def run(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
         self._require_body()
-        call = calls.Invocation(function, arguments, self._element_types)
+        adopted = {name: self._adopted(value) for name, value in arguments.items()}
+        call = calls.Invocation(function, adopted, self._element_types)
         group = call.valid.call.group
         require_gpu(self._launch.capability, clusters=group.kind == "cluster")
         if function.__name__ == "count" and not group.spans_blocks:
@@ -70,6 +73,16 @@ class Kernel:
         result = call.emit(self._launch.module, self._memory, number)
         self._calls[number] = call
         return result
+
+    def _adopted(self, argument: Any) -> Any:
+        """An object may keep these from one trace to the next, whose block is another."""
+        if isinstance(argument, Group):
+            return replace(argument, block=self.block)
+        if isinstance(argument, Region) and argument not in self._regions:
+            self.declare(argument)
+        if isinstance(argument, Payload):
+            argument.memory.require_open()
+        return argument
 
     def from_tensor(self, tensor: Any) -> Payload:
         if not isinstance(tensor, cute.Tensor | cute.TensorSSA):
@@ -106,6 +119,7 @@ class Kernel:
             for number, call in self._calls.items()
         ]
         self.merges.give_storage(flow)
+        self._memory.close()
         if steps:
             with self._blamed():
                 self._library = linking.link(self._launch, steps, self._regions)
@@ -135,7 +149,10 @@ def _merges() -> Merges:
 
 
 def _extract(public: Any) -> list[Any]:
-    return [_merges().value_of(model_of(public))]
+    model = model_of(public)
+    if isinstance(model, Payload):
+        model.memory.require_open()
+    return [_merges().value_of(model)]
 
 
 def _rebuild(public: Any, values: list[Any]) -> Any:

@@ -38,7 +38,7 @@ class Library:
 def require_linker() -> None:
     """Refuse an NVRTC whose code the DSL's linker would reject."""
     if not hasattr(os, "memfd_create"):
-        raise NotImplementedError("cuda.coop supports the CUTLASS DSL on Linux only")
+        raise ImportError("cuda.coop supports the CUTLASS DSL on Linux only")
     linker, compiler = cuda_version(), nvrtc.version()
     if linker[0] != compiler[0] or linker < compiler:
         found = ("{}.{}".format(*version) for version in (linker, compiler))

@@ -55,7 +55,9 @@ def _apply(name: str, function: Any, kind: Any, operands: list[Any]) -> Any:
 def _require_result(name: str, role: Operator, kind: Any, value: Any) -> None:
     returned = items.type_of(value)
     wanted = dtypes.INT64 if role.predicate else items.layout(kind)
-    if returned is None or not dtypes.convertible(items.layout(returned, name), wanted):
+    if returned is None or not dtypes.convertible(
+        items.layout(items.widened(returned), name), wanted
+    ):
         expected = "a boolean" if role.predicate else items.title(kind)
         found = repr(value) if returned is None else items.title(returned)
         raise TypeError(f"{name} must return {expected}, not {found}")

@@ -33,7 +33,18 @@ class LocalMemory:
 
     def __init__(self, function: Any) -> None:
         self._entry = function.regions[0].blocks[0]
+        self._context = function.context
         self.accesses: list[Access] = []
+
+    def close(self) -> None:
+        """Note that the kernel's body has ended."""
+        self._context = None
+
+    def require_open(self) -> None:
+        """Refuse a payload that an object has kept from an earlier kernel."""
+        if self._context is None or self._context is not ir.Context.current:
+            with blame(caller(), "coop.ThreadData"):
+                raise ValueError("it belongs to another kernel. Make a new one in each")
 
     def allocate(self, size: int, alignment: int | None = None) -> Any:
         # Only what the entry block allocates can become registers.
@@ -91,7 +102,8 @@ class Contents:
             if not values:
                 raise no_dtype()
             typed = [value for value in values if not dtypes.is_bare(value)]
-            first, *others = map(items.type_of, typed or values)
+            kinds = [items.type_of(value) for value in typed or values]
+            first, *others = [kind for kind in kinds if items.widened(kind) == kind] or kinds
             alike = (kind for kind in others if items.same_shape(first, kind))
             self.settle(items.common(first, *alike), guessed=True)
         return self.kind
@@ -118,7 +130,7 @@ class Contents:
     def store(self, assignment: _Assignment) -> None:
         given = items.type_of(assignment.value)
         with blame(assignment.location, "coop.ThreadData"):
-            own, other = items.layout(self.kind), items.layout(given)
+            own, other = items.layout(self.kind), items.layout(items.widened(given))
             if self.guessed and not dtypes.convertible(other, own):
                 raise TypeError(
                     f"cannot infer one dtype: it is assigned both {items.title(self.kind)} and "
@@ -155,6 +167,7 @@ class Payload:
 
     def access(self, *, writes: bool) -> Any:
         """Return the address for one use, which is noted."""
+        self.memory.require_open()
         address = items.offset(self.address)
         self.memory.accesses.append(Access(self.address, definer(address), writes))
         return address

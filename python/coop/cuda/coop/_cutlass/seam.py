@@ -15,6 +15,7 @@ from types import FrameType
 from typing import Any, TypeVar
 
 from cuda.coop._core.errors import Location
+from cuda.coop._core.support import CUTLASS, Feature
 from cuda.coop._planner.versions import require_version
 
 SUPPORTED = ">=4.9.1,<4.10"
@@ -23,6 +24,7 @@ require_version("nvidia-cutlass-dsl", SUPPORTED)  # Another version may lack wha
 import cutlass  # noqa: E402
 from cutlass._mlir import ir  # noqa: E402
 from cutlass._mlir.dialects import func, llvm, scf  # noqa: E402
+from cutlass._mlir_helpers.arith import ArithValue  # noqa: E402
 from cutlass.base_dsl.compiler import GenerateLineInfo, PtxasOptions  # noqa: E402
 
 __all__ = ["func", "ir", "llvm", "scf"]
@@ -101,10 +103,7 @@ class Launch:
 
     def require_standard_frontend(self) -> None:
         if self._dsl.envar.enable_pyir:
-            raise NotImplementedError(
-                "the DSL's optional PyIR front end cannot carry payloads through loops and "
-                "branches. Compile without FrontendNext and CUTE_DSL_ENABLE_PYIR"
-            )
+            CUTLASS.require(Feature.PYIR)
 
     def arguments(self) -> Iterator[tuple[Any, Any]]:
         """Pair each argument as it was passed with what the launcher, then the kernel, received."""
@@ -129,9 +128,7 @@ class Launch:
         """The DSL garbles its options for ptxas whenever it links LTO-IR, and line info is one."""
         given = self._dsl.compile_options
         if given.options[PtxasOptions].value:
-            raise NotImplementedError(
-                "the DSL cannot pass options to ptxas while it links C++. Leave PtxasOptions out"
-            )
+            CUTLASS.require(Feature.PTXAS_OPTIONS)
         if given.generate_line_info:
             message = f"kernel {self.name}: the DSL cannot link cuda.coop with line information, "
             message += "so this launcher's kernels get none"
@@ -140,7 +137,7 @@ class Launch:
             own.options = {**given.options, GenerateLineInfo: GenerateLineInfo(False)}
 
     def make_cooperative(self) -> None:
-        self._require_plain_launch("a grid's barrier")
+        self._require_plain_launch()
         self._config.cooperative = True
 
     def own_static_arrays(self) -> list[tuple[int, int]]:
@@ -163,7 +160,7 @@ class Launch:
 
     def add_dynamic_bytes(self, extra: int) -> None:
         """Launch with more dynamic shared memory, which the kernel's own code is not told of."""
-        self._require_plain_launch("more than 48 KiB of scratch memory")
+        self._require_plain_launch()
         for op in self._own("cute_nvgpu.arch.get_dyn_smem_size"):
             with ir.InsertionPoint.after(op):
                 own = (cutlass.Int32(op.result) - extra).ir_value()
@@ -179,12 +176,9 @@ class Launch:
 
         self._helper.generate_launch_op = generate_with_more
 
-    def _require_plain_launch(self, need: str) -> None:
+    def _require_plain_launch(self) -> None:
         if self._names["launch_emitter"] is not None:
-            raise NotImplementedError(
-                f"{need} cannot be had in a kernel node that the DSL adds to a graph. Launch the "
-                "kernel on a stream, and capture that"
-            )
+            CUTLASS.require(Feature.GRAPH_NODES)
 
     def _own(self, name: str) -> list[Any]:
         found = []
@@ -238,8 +232,26 @@ def _source_of(value: Any) -> tuple[Any, int]:
         return op.regions[0].blocks[0].operations[-1], index
     if op.name in ("scf.for", "scf.while"):
         return op, index + 3 * (op.name == "scf.for")
-    is_view = op.name.startswith("cute.") and op.name != "cute.recast_iter" and len(op.operands)
-    return op if is_view else None, 0
+    if op.name == "cute.inttoptr":
+        return _aligned_by(op), 0
+    if not op.name.startswith("cute.") or op.name == "cute.recast_iter":
+        return None, 0
+    with ir.InsertionPoint(op):  # As in _result.
+        for index, operand in enumerate(op.operands):
+            if isinstance(operand, cutlass.cute.Tensor | cutlass.cute.Pointer):
+                return op, index
+    return None, 0
+
+
+def _aligned_by(op: Any) -> Any:
+    """Return where ``Pointer.align`` took its address. Any other integer may change the type."""
+    for name in ("cute.assume", "arith.andi", "arith.subi", "arith.addi", "cute.ptrtoint"):
+        with ir.InsertionPoint(op):  # As in _result.
+            owner = op.operands[0].owner
+        if isinstance(owner, ir.Block) or owner.operation.name != name:
+            return None
+        op = owner.operation
+    return op
 
 
 def is_swizzled(tensor: Any) -> bool:
@@ -256,8 +268,17 @@ def deciding(decide: Callable[[Any], bool | None]) -> Iterator[None]:
         decision = decide(number) if isinstance(number.value, ir.Value) else None
         return bool(stock(number)) if decision is None else decision
 
-    cutlass.Numeric.__bool__ = truth
+    def bare_truth(value: Any) -> bool:
+        """The IR's own values, such as inline assembly gives, would all pass for true."""
+        if _NOT_THE_USER.match(sys._getframe(1).f_globals.get("__name__", "")):
+            return True
+        if not isinstance(value.type, ir.IntegerType | ir.FloatType):
+            raise TypeError("a vector is neither true nor false")
+        return truth(cutlass.as_numeric(value))
+
+    cutlass.Numeric.__bool__, ArithValue.__bool__ = truth, bare_truth
     try:
         yield
     finally:
         cutlass.Numeric.__bool__ = stock
+        del ArithValue.__bool__

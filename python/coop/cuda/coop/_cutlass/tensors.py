@@ -1,12 +1,13 @@
 """The DSL's tensors, as the arrays that primitives read and write."""
 
-from dataclasses import dataclass
+import dataclasses
 from typing import Any
 
 import cutlass
 from cutlass import cute
 
 from cuda.coop._core.operands import Array
+from cuda.coop._core.support import CUTLASS, Feature
 from cuda.coop._cutlass import items
 from cuda.coop._cutlass.seam import Launch, ir, is_swizzled, llvm, viewed
 
@@ -21,6 +22,7 @@ class ElementTypes:
 
     def __init__(self, launch: Launch) -> None:
         self._unsigned: set[Any] = set()
+        self._holders: set[int] = set()
         for given, received in launch.arguments():
             self._note(given, received)
 
@@ -28,8 +30,17 @@ class ElementTypes:
         if isinstance(given, tuple | list) and isinstance(received, tuple | list):
             for pair in zip(given, received, strict=False):
                 self._note(*pair)
-        elif isinstance(given, cute.Tensor | cute.Pointer) and _is_unsigned(self.of(given)):
-            self._unsigned.update(list(viewed(received))[:1])
+        elif isinstance(received, cute.Tensor | cute.Pointer):
+            # What was given may be another library's array, which the DSL has adapted.
+            views = (v for v in (given, received) if isinstance(v, cute.Tensor | cute.Pointer))
+            if any(_is_unsigned(self.of(view)) for view in views):
+                self._unsigned.update(list(viewed(received))[:1])
+        elif given is not received and id(received) not in self._holders:
+            # The DSL has rebuilt a holder of arguments, whose fields may lead back to it.
+            self._holders.add(id(received))
+            ours, theirs = _fields(given), _fields(received)
+            for name in ours.keys() & theirs.keys():
+                self._note(ours[name], theirs[name])
 
     def of(self, view: Any) -> Any:
         kind = view.dtype if isinstance(view, cute.Pointer) else view.element_type
@@ -37,11 +48,17 @@ class ElementTypes:
         return items.unsigned(kind) if known else kind
 
 
+def _fields(holder: Any) -> dict[Any, Any]:
+    if dataclasses.is_dataclass(holder):
+        return {one.name: getattr(holder, one.name, None) for one in dataclasses.fields(holder)}
+    return holder if isinstance(holder, dict) else getattr(holder, "__dict__", {})
+
+
 def _is_unsigned(kind: Any) -> bool:
     return isinstance(kind, cutlass.NumericMeta) and getattr(kind, "signed", None) is False
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Span:
     """A tensor whose items lie at equal steps, in the order of ``tensor[i]``."""
 
@@ -56,10 +73,7 @@ class Span:
         if not isinstance(pointer, cute.Pointer) or pointer.memspace == cutlass.AddressSpace.tmem:
             raise TypeError(f"{name} must be in global, shared or register memory, not {tensor}")
         if is_swizzled(tensor):
-            raise NotImplementedError(
-                f"{name} has a swizzled or composed layout. Copy each thread's part of it with "
-                "cuda.coop.cutlass.from_tensor or to_tensor"
-            )
+            CUTLASS.require(Feature.SWIZZLES)
         layout = cute.coalesce(tensor.layout)
         sizes, strides = map(cute.flatten_to_tuple, (layout.shape, layout.stride))
         if len(sizes) != 1:

@@ -75,6 +75,7 @@ def test_any_other_report_is_refused_in_words(text):
         ('{"name": "b"}', "needs a name and a value"),
         ('{"name": " ", "value": 1}', "name is empty"),
         ('{"name": "a", "value": 2}', '"a" is reported twice'),
+        ('{"name": "a/", "value": 1}', '"a/" and "a" name one cell'),
         ('{"name": "b", "value": 1, "value": 2}', "'value' twice"),
         ('{"name": "b", "value": 1, "units": "s"}', "unknown key 'units'; use unit"),
         ('{"name": "b", "value": 1, "unit": null}', "unit must be a string"),
@@ -100,8 +101,24 @@ def test_the_number_of_figures_is_limited():
         reports.read("".join(GOOD.replace('"a"', f'"{n}"') for n in range(1001)))
 
 
-def test_prose_is_no_report_and_a_runner_s_prefix_hides_none():
-    assert reports.read("measured: 3 ms\n") == ()
-    assert reports.without_reports("measured: 3 ms\n") == "measured: 3 ms\n"
-    line = '1: measured: {"name": "a", "value": 1, "shape": [2, 3]}'
-    assert reports.read(line) == (Figure("a", 1, shape="2 x 3"),)
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "measured: 3 ms",
+        "measured: {'00': 512, '11': 488}",
+        'measured: {"value": 3.1, "error": 0.2}',
+        'measured: {"name": "probe",\n "value": 3}',
+        'unmeasured: {"name": "probe", "value": 3}',
+    ],
+)
+def test_prose_is_no_report(prose):
+    assert (reports.read(prose), reports.without_reports(prose)) == ((), prose)
+
+
+@pytest.mark.parametrize("prefix", ["1: ", ".", "test_a[1] ", "step 5", "\x1b[0m"])
+@pytest.mark.parametrize("sort_keys", [False, True])
+def test_a_runner_s_prefix_hides_no_report(prefix, sort_keys):
+    report = {"value": 1, "shape": [2, 3], "name": "b", "dtype": "int8"}
+    output = f"{prefix}measured: {json.dumps(report, sort_keys=sort_keys)}\n"
+    assert reports.read(output) == (Figure("b", 1, shape="2 x 3", dtype="int8"),)
+    assert reports.without_reports(output) == prefix

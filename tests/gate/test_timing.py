@@ -4,11 +4,14 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from doxproof.examples.running import turns
+from doxproof.examples.running.processes import Interrupted
 
 pytestmark = pytest.mark.usefixtures("reporter")
 
@@ -89,6 +92,30 @@ def test_figures_survive_long_output_pytest_and_skipped_work(project, show):
     }
     receipt = json.loads((project.root / "docs/receipts/examples/test_it.py.json").read_text())
     assert receipt["output"] == ["said"]
+
+
+def test_pytest_s_own_options_neither_hide_nor_repeat_a_figure(project, show):
+    text = """
+        from reporter import report
+        def test_a(): report("a", 1, timed=False)
+        def test_b(): report("b", 2, timed=False)
+        """
+    options = {"test_echo.py": ["-rA", "--capture=tee-sys"], "test_loud.py": ["-vs"]}
+    for name in options:
+        show(name, text)
+    project.configure(doxproof_examples={f"../*/{n}": {"args": a} for n, a in options.items()})
+    assert figures(project.doxproof("check")) == {name: {"a": 1, "b": 2} for name in options}
+
+
+def test_a_long_wait_for_the_machine_is_explained_once(monkeypatch, capsys):
+    monkeypatch.setattr(turns, "_PATIENCE_SECONDS", 0)
+    interrupt = threading.Event()
+    with turns.shared(interrupt), pytest.raises(Interrupted):
+        threading.Timer(0.3, interrupt.set).start()
+        with turns.alone(interrupt):
+            pass
+    (said,) = capsys.readouterr().err.splitlines()
+    assert f"waiting for {os.environ['DOXPROOF_LOCKS']}/doxproof-machine.lock" in said
 
 
 def test_a_wrong_report_or_timed_run_fails_the_example(project, show, verdicts):

@@ -16,10 +16,12 @@ FORM = 'measured: {"name": "scan/time", "value": 1.5, "unit": "ms"}'
 MOST_FIGURES = 1000
 _MOST_CHARACTERS = {"line": 4000, "name": 200, "unit": 40} | dict.fromkeys(CONDITIONS, 400)
 _KEYS = [field.name for field in fields(Figure)]
-# A test runner or a logger may put words of its own before a report.
-_START = r'(?:^[ \t]*measured:(?={})|\bmeasured:(?=[ \t]*\{{[ \t]*"name"))'
-_CERTAIN = re.compile(_START.format(r"[ \t]*\{"), re.MULTILINE)
-_MEANT = re.compile(_START.format("") + r"(.*)\n?", re.MULTILINE)
+_KEY = r'(?=.{{0,{most}}}?"{key}"[ \t]*:)'
+_NAME, _VALUE = (_KEY.format(most=_MOST_CHARACTERS["line"], key=key) for key in ("name", "value"))
+# A test runner, a logger or a progress bar may put text of its own before a report.
+_OBJECT = r"(?<!\bun)measured:(?=[ \t]*\{)"
+_CERTAIN = re.compile(_OBJECT + _NAME + _VALUE)
+_MEANT = re.compile(rf"(?:^[ \t]*measured:|{_OBJECT}{_NAME})(.*)\n?", re.MULTILINE)
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -32,8 +34,8 @@ class BadReport(Exception):
 
 
 def has_reports(output: str) -> bool:
-    """A program that only says "measured: 3 ms" to its reader is not reporting."""
-    return "measured:" in output and bool(_CERTAIN.search(output))
+    """A program that says "measured: 3 ms", or shows its reader a dict, is not reporting."""
+    return "measured:" in output and '"value"' in output and bool(_CERTAIN.search(output))
 
 
 def without_reports(output: str) -> str:
@@ -42,11 +44,15 @@ def without_reports(output: str) -> str:
 
 def read(output: str) -> tuple[Figure, ...]:
     """Return the figures in the order of their reporting, or raise ``BadReport``."""
-    figures: dict[str, Figure] = {}
+    figures: dict[tuple[str, str], Figure] = {}
     for report in _MEANT.finditer(output) if has_reports(output) else ():
         try:
             figure = _figure(report[1])
-            if figures.setdefault(figure.name, figure) is not figure:
+            # An exact repeat is an echo, as from pytest's -rA or from xdist.
+            earlier = figures.setdefault((figure.row, figure.column), figure)
+            if earlier.name != figure.name:
+                raise ValueError(f'"{figure.name}" and "{earlier.name}" name one cell of a table')
+            if earlier != figure:
                 raise ValueError(f'"{figure.name}" is reported twice')
             if len(figures) > MOST_FIGURES:
                 raise ValueError(f"an example may report at most {MOST_FIGURES:,} figures")

@@ -6,9 +6,12 @@ The locks are flock's, on two folders: any user can open those, and a killed hol
 from __future__ import annotations
 
 import fcntl
+import functools
 import os
+import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -17,7 +20,7 @@ from doxproof.examples.running.processes import Interrupted
 from doxproof.findings import UsageError
 
 VARIABLE = "DOXPROOF_LOCKS"
-_POLL_SECONDS = 0.1
+_POLL_SECONDS, _PATIENCE_SECONDS = 0.1, 20
 
 
 @contextmanager
@@ -37,9 +40,12 @@ def alone(interrupt: threading.Event) -> Iterator[None]:
 
 @contextmanager
 def _lock(name: str, kind: int, interrupt: threading.Event) -> Iterator[None]:
-    folder = _open(name)
+    path = _path(name)
+    folder, patience = _open(path), time.monotonic() + _PATIENCE_SECONDS
     try:
         while not _took(folder, kind):
+            if time.monotonic() > patience:
+                _say_waiting(path)
             if interrupt.wait(_POLL_SECONDS):
                 raise Interrupted
         yield
@@ -55,10 +61,22 @@ def _took(folder: int, kind: int) -> bool:
     return True
 
 
-def _open(name: str) -> int:
+@functools.cache
+def _say_waiting(path: Path) -> None:
+    """Say it once. The holder may be a build that someone has suspended."""
+    print(
+        f"doxproof: waiting for {path}, as a timed example runs alone; lslocks shows who has it",
+        file=sys.stderr,
+    )
+
+
+def _path(name: str) -> Path:
     # Not TMPDIR where that can be helped: a CI service gives each job its own.
     common = "/tmp" if os.access("/tmp", os.W_OK) else tempfile.gettempdir()
-    path = Path(os.environ.get(VARIABLE) or common, f"doxproof-{name}.lock")
+    return Path(os.environ.get(VARIABLE) or common, f"doxproof-{name}.lock")
+
+
+def _open(path: Path) -> int:
     try:
         with suppress(FileExistsError):
             path.mkdir(parents=True)

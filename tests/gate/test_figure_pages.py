@@ -80,6 +80,7 @@ def test_figures_are_shown_with_their_conditions(cited):
     assert [bar["width"] for bar in times.select("rect")] == ["100.00%", "15.10%"]
     assert times.desc.text == "naive/time (8): 27.3\xa0ms; <b>&tiled/time (16): 4.12\xa0ms"
     assert "30.5\xa0<i>" in odd.text and not page.select("b, i")
+    assert texts(page, ".doxproof-legend") == ["time (ms)", "share (%)", "old time (<i>)"]
     assert texts(page, ".doxproof-caption em") == ["steps"]
     assert "reaches 9.80% of the peer." in (cited.site / "llms.txt").read_text()
     assert "float32" in (cited.site / "searchindex.js").read_text()
@@ -216,6 +217,18 @@ def test_comments_and_docstrings_cite_from_their_own_file(cited):
     page = cited.page("guide.html")
     assert texts(page, "a.doxproof-figure") == ["5 ms", "5 ms", "27.3 ms"]
     assert texts(page, ".doxproof-caption, .doxproof-figures td") == ["Times", "naive", "5"]
+
+
+def test_a_prolog_and_an_epilog_cite_from_conf_py(cited):
+    cited.configure(rst_prolog=".. measured-from:: ../examples/ladder.py\n")
+    cited.configure(
+        rst_epilog=".. |time| replace:: :measured:`naive/time <../examples/ladder.py>`\n"
+        ".. |typo| replace:: :measured:`naive/tim`\n"
+    )
+    cited.write("docs/deep/page.rst", ":orphan:\n\nDeep\n====\n\n|time|, :measured:`naive/share`")
+    line = len((cited.root / "docs/conf.py").read_text().splitlines())
+    assert cited.build().findings == [("figure", "docs/conf.py", line)]
+    assert texts(cited.page("deep/page.html"), "a.doxproof-figure") == ["27.3 ms", "9.80%"]
 
 
 def test_a_translation_cites_what_its_original_does(cited):

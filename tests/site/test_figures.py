@@ -1,5 +1,7 @@
 """Tables and charts of figures in Chromium."""
 
+import json
+
 import pytest
 
 EXAMPLE = """
@@ -47,3 +49,16 @@ def test_figures_fit_a_phone_line_up_and_are_accessible(project, visit):
     page.click("a.doxproof-figure")
     page.wait_for_url("**/a.py.html#figures")
     assert page.locator("#figures + div td.doxproof-number").count() == 10
+
+
+def test_a_long_unit_and_a_wide_name_leave_room_for_the_bars(project, visit):
+    name, unit = "共有メモリで行う行列の転置" * 3, "thousands of elements a second a block"
+    report = json.dumps({"name": name, "value": 12345, "unit": unit, "timed": False})
+    project.write("a.py", f"print('measured:', {report!r})")
+    project.append("docs/guide.rst", ".. measured-chart:: ../a.py")
+    assert project.build().findings == []
+    page = visit(project.site, "guide.html", width=360)
+    assert page.locator("article svg rect").bounding_box()["width"] > 200
+    boxes = [text.bounding_box() for text in page.locator("article svg text").all()]
+    assert all(box["x"] + box["width"] <= 360 for box in boxes)
+    assert page.inner_text(".doxproof-legend").strip() == f"value ({unit})"

@@ -6,6 +6,7 @@ import ast
 import difflib
 import functools
 import inspect
+import re
 import sys
 import tokenize
 from collections.abc import Container
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from sphinx.environment import BuildEnvironment
 
 _DOCSTRING = ":docstring of "
+_SETTING = re.compile(r"<(rst_prolog|rst_epilog)(?:ue)?>")
 
 
 def install(app: Sphinx) -> None:
@@ -35,6 +37,8 @@ def locate(env: BuildEnvironment, source: str | None, line: int | None) -> Locat
     """Return the place that docutils' ``source`` and ``line`` stand for."""
     if not source:
         return Location(Path(env.doc2path(env.docname or env.config.root_doc)), line or 1)
+    if setting := _SETTING.fullmatch(str(source)):
+        return _in_conf(env, setting[1])
     path, marker, name = str(source).partition(_DOCSTRING)
     if marker and (known := _table(env).get(name)):
         path, lines, _ = known
@@ -62,6 +66,12 @@ def resolve(env: BuildEnvironment, written: str, at: Location) -> Path | paths.U
     """Return the file that a directive written at ``at`` names."""
     config, confdir = env.config, Path(env._app.confdir)
     return paths.resolve(written, at.path, config.doxproof_path_map, confdir, Path(env.srcdir))
+
+
+def _in_conf(env: BuildEnvironment, setting: str) -> Location:
+    conf = Path(env._app.confdir, "conf.py").resolve()
+    lines = conf.read_bytes().split(b"\n") if conf.is_file() else []
+    return Location(conf, next((n for n, t in enumerate(lines, 1) if setting.encode() in t), 1))
 
 
 def _table(env: BuildEnvironment) -> dict[str, tuple[str, list[int], str]]:

@@ -174,7 +174,9 @@ def _default_for(node: nodes.Element, defaults: Sequence[_Default]) -> _Default 
         file: Path = default["at"].path
         entry = next((n for n in _ancestors(default) if isinstance(n, addnodes.desc)), None)
         is_inside = entry is None or any(ancestor is entry for ancestor in _ancestors(node))
-        if is_inside and (file.suffix.lower() in FRAGMENTS or file == node["at"].path):
+        # rst_prolog is part of every page.
+        is_of_page = file.suffix.lower() in FRAGMENTS or file.name == "conf.py"
+        if is_inside and (is_of_page or file == node["at"].path):
             return default
     return None
 

@@ -196,6 +196,24 @@ def test_interrupted_build_heals(project, editor, event):
     assert_as_cold(project)
 
 
+def test_what_is_gone_is_removed_after_an_upgrade_too(project):
+    project.header("a.h", "void a();")
+    secret = project.header("secret.h", "void secret();")
+    project.build()
+    foreign = project.write("docs/_build/html/api/demo/notes.html", "mine")
+    project.header("a.h", "void a(int);")
+    project.build()
+    secret.unlink()
+    # Another release cannot read this one's ledger.
+    (ledger,) = (project.root / "docs/_build").rglob("doxproof.ledger")
+    ledger.write_bytes(b"of another release")
+    project.build()
+    assert not list(project.site.rglob("*secret*"))
+    assert foreign.read_text() == "mine"
+    foreign.unlink()
+    assert_as_cold(project)
+
+
 def test_only_our_own_files_are_removed(project):
     project.header("a.h", "void a();\nvoid b();")
     project.build()

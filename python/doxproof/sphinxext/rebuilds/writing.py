@@ -13,7 +13,7 @@ from sphinx.builders import _write_docname
 from doxproof.digests import digest, file_digest
 from doxproof.site import inspection
 from doxproof.sphinxext.findings import collector_of, report_of
-from doxproof.sphinxext.rebuilds import checking, search, workers
+from doxproof.sphinxext.rebuilds import checking, leftovers, search, workers
 from doxproof.sphinxext.rebuilds.extras import Extras, State
 from doxproof.sphinxext.rebuilds.ledger import Ledger, Site
 from doxproof.sphinxext.rebuilds.sitewide import sitewide_digest
@@ -70,6 +70,8 @@ class Writing:
             self._env.check_consistency()
             self._collector.replayed.add(self._step)
             files = self._files()
+            if not self._site.files:
+                leftovers.remove(self._app, files)
             self._remove_gone(files)
             shared = sitewide_digest(self._app)
             inputs = {name: self._inputs(name, shared) for name in self._env.found_docs}
@@ -105,6 +107,9 @@ class Writing:
     def _page(self, docname: str) -> str:
         return str(self._builder.get_output_path(docname))[len(str(self._app.outdir)) + 1 :]
 
+    def _source_copy(self, words: search.Words) -> str:
+        return f"_sources/{words.filename}{self._app.config.html_sourcelink_suffix}"
+
     def _remove_gone(self, files: dict[str, str]) -> None:
         """Delete the pages and pictures that we wrote and that nothing leads to any more."""
         site = self._site
@@ -114,7 +119,7 @@ class Writing:
             self._collector.forget(self._step, docname)
             site.scans.pop(docname, None)
             if words := site.words.pop(docname, None):
-                doomed.add(f"_sources/{words.filename}{self._app.config.html_sourcelink_suffix}")
+                doomed.add(self._source_copy(words))
         used = {f"_images/{name}" for _, name in self._env.images.values()}
         doomed |= site.pictures - used
         site.pictures = used
@@ -174,7 +179,11 @@ class Writing:
 
     def _note_files(self) -> None:
         if self._ledger.changed and self._step in self._collector.replayed:
-            self._site.files = self._files()
+            site = self._site
+            site.files = self._files()
+            ours = {*map(self._page, site.inputs), *map(self._source_copy, site.words.values())}
+            ours = ours.union(site.pictures, *(files for _, files in site.extras.values()))
+            leftovers.note(self._app, {path: site.files[path] for path in ours & site.files.keys()})
 
     def _files(self) -> dict[str, str]:
         root, files = str(self._app.outdir), dict[str, str]()

@@ -27,7 +27,7 @@ def check(job: Job, program: Program, first: Finished) -> str:
         map(_FAILED_IMPORT.match, first.events["exception"])
     ):
         check_ending(job, program, first)
-    languages = {*first.events["numba"], *["numba"] * bool(first.events["simulator"])}
+    languages = {*first.events["language"], *["numba"] * bool(first.events["simulator"])}
     compiled = _compile_kernels(job, program, sorted(languages)) if languages else ""
     # Only numba-cuda has a simulator.
     simulated = _simulate(job, program) if languages == {"numba"} else "not simulated"
@@ -35,8 +35,8 @@ def check(job: Job, program: Program, first: Finished) -> str:
 
 
 def _compile_kernels(job: Job, program: Program, languages: list[str]) -> str:
-    env = {"DOXPROOF_NUMBA_ARCHITECTURE": job.architecture, "PYTHONOPTIMIZE": "1"}
-    env["DOXPROOF_NUMBA_LANGUAGES"] = " ".join(languages)
+    env = {"DOXPROOF_OFFLINE_ARCHITECTURE": job.architecture, "PYTHONOPTIMIZE": "1"}
+    env["DOXPROOF_OFFLINE_LANGUAGES"] = " ".join(languages)
     run = job.run(program.command, program.cwd, env, job.rule.timeout)
     # An example may show such an error on purpose, and catch it.
     if set(run.events["rejected"]).intersection(run.events["exception"]):

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import sys
 from types import SimpleNamespace
 from typing import Any
 from unittest import mock
 
 import numpy
-from numba_cuda_mlir import cuda, descriptor, errors
+from numba_cuda_mlir import cuda, descriptor
 from numba_cuda_mlir.numba_cuda.cudadrv import devices, error
 
 from doxproof.examples.running.probe.offline import StandIn, compiling
@@ -32,7 +31,7 @@ def stand_ins(device: Any) -> list[StandIn]:
     launch = marshaller.__call__
 
     def checked_launch(*arguments: Any) -> None:
-        with compiling(error):
+        with compiling(error.CudaSupportError, error.NvvmSupportError, AttributeError):
             launch(*arguments)
 
     return [
@@ -41,7 +40,6 @@ def stand_ins(device: Any) -> list[StandIn]:
         (descriptor, "LaunchConfiguration", _configuration),
         (marshaller, "_maybe_copy_to_device_item", lambda _, argument: argument),
         (marshaller, "__call__", checked_launch),
-        (sys, "excepthook", errors._original_excepthook),  # Its own hides errors from ours.
         (cuda, "to_device", lambda array, *_, **__: numpy.asarray(array).view(_DeviceArray)),
         (cuda, "device_array", _array),
         (cuda, "device_array_like", lambda array, *_, **__: _array(array.shape, array.dtype)),

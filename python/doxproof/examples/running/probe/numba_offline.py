@@ -46,5 +46,5 @@ def stand_ins(device: Any) -> list[StandIn]:
 
 def _launch(configuration: Any, *arguments: Any) -> None:
     arrays = tuple(getattr(argument, "_ary", argument) for argument in arguments)
-    with compiling(error):
+    with compiling(error.CudaSupportError, error.NvvmSupportError, AttributeError):
         configuration.dispatcher.call(arrays, configuration)

@@ -7,6 +7,7 @@ compiling early. A module named for each kernel language supplies the stand-ins.
 from __future__ import annotations
 
 import contextlib
+import sys
 from collections.abc import Iterator
 from importlib import import_module
 from types import SimpleNamespace
@@ -28,6 +29,8 @@ def pretend_gpu(languages: list[str], architecture: str) -> None:
     stand_ins: list[StandIn] = [
         (numpy.testing, name, lambda *_, **__: None) for name in checks if "raises" not in name
     ]
+    # A language may install a hook of its own, which hides errors from ours.
+    stand_ins.append((sys, "excepthook", sys.excepthook))
     for language in languages:
         stand_ins += import_module(f"{__package__}.{language}_offline").stand_ins(device)
     for owner, name, value in stand_ins:
@@ -36,13 +39,13 @@ def pretend_gpu(languages: list[str], architecture: str) -> None:
 
 
 @contextlib.contextmanager
-def compiling(errors: Any) -> Iterator[None]:
-    """Note an error that the kernel is to blame for. ``errors`` is Numba's module of them."""
+def compiling(*excused: type[Exception]) -> Iterator[None]:
+    """Note an error that the kernel is to blame for."""
     try:
         yield
-    except (errors.CudaSupportError, errors.NvvmSupportError, AttributeError, ImportError, OSError):
-        raise  # These tell of this machine or of the stand-ins.
     except Exception as failure:
-        if "NotFound" not in type(failure).__name__:
+        # These tell of this machine or of the stand-ins.
+        is_excused = isinstance(failure, (*excused, ImportError, OSError))
+        if not is_excused and "NotFound" not in type(failure).__name__:
             note("rejected", f"{type(failure).__name__}: {failure}")
         raise

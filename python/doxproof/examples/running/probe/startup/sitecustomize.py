@@ -60,13 +60,15 @@ def _note_thread_exception(event: threading.ExceptHookArgs) -> None:
     threading.__excepthook__(event)
 
 
-def _note_numba() -> None:
+def _note_languages() -> None:
     if "numba.cuda.simulator_init" in sys.modules:
         note("simulator")
     elif "numba.cuda" in sys.modules:
-        note("numba", "numba")
+        note("language", "numba")
     if "numba_cuda_mlir.cuda" in sys.modules:
-        note("numba", "numba_mlir")
+        note("language", "numba_mlir")
+    if "cutlass.cute" in sys.modules:
+        note("language", "cutlass")
 
 
 def _measure(data_file: str) -> None:
@@ -86,7 +88,7 @@ def _measure(data_file: str) -> None:
     def save_and_leave(status: int) -> None:
         # The children of multiprocessing leave this way, with no exit handlers.
         measure.save()
-        _note_numba()
+        _note_languages()
         leave(status)
 
     os._exit = save_and_leave  # type: ignore[assignment]
@@ -105,11 +107,11 @@ if __name__ == "sitecustomize":
     sys.excepthook = _note_exception
     threading.excepthook = _note_thread_exception
     sys.meta_path.append(_MissingPackages)
-    atexit.register(_note_numba)
+    atexit.register(_note_languages)
     if "DOXPROOF_COVERAGE" in os.environ and util.find_spec("coverage"):
         _measure(os.environ["DOXPROOF_COVERAGE"])
-    if "DOXPROOF_NUMBA_ARCHITECTURE" in os.environ:
+    if "DOXPROOF_OFFLINE_ARCHITECTURE" in os.environ:
         from doxproof.examples.running.probe.offline import pretend_gpu
 
-        languages = os.environ["DOXPROOF_NUMBA_LANGUAGES"].split()
-        pretend_gpu(languages, os.environ["DOXPROOF_NUMBA_ARCHITECTURE"])
+        languages = os.environ["DOXPROOF_OFFLINE_LANGUAGES"].split()
+        pretend_gpu(languages, os.environ["DOXPROOF_OFFLINE_ARCHITECTURE"])

@@ -40,7 +40,7 @@ def _largest_count(figure: Figure) -> int:
 def _default_digits(figure: Figure) -> int:
     """Near parity, what matters is the distance from it."""
     ratio = figure.value / 100 if figure.unit == "%" else figure.value
-    if not 0.95 < ratio < 1.1:
+    if figure.unit not in _ATTACHED or not 0.95 < ratio < 1.1:
         return _DIGITS
     # A share that falls short of all must not read as 100%.
     short = (n for n in range(_DIGITS, 7) if float(f"{ratio:.{n}g}") < 1)

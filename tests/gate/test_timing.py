@@ -2,6 +2,7 @@
 
 import json
 import os
+import py_compile
 import subprocess
 import sys
 import threading
@@ -22,7 +23,7 @@ int main(void) {
   char line[4096];
   int observed = 0;
   FILE* maps = fopen("/proc/self/maps", "r");
-  while (fgets(line, sizeof line, maps)) observed |= !!strstr(line, "libdoxproof");
+  while (fgets(line, sizeof line, maps)) observed |= !!strstr(line, "libdoxproof-observer");
   printf("measured: {\"name\": \"observed\", \"value\": %d}\n", observed);
   // The name of gcov's file is in any program that counts. It is spelt so that this line is not.
   FILE* self = fopen("/proc/self/exe", "r");
@@ -35,7 +36,7 @@ int main(void) {
 PYTHON = """
 import os, subprocess, sys
 from reporter import report
-report("observed", int("libdoxproof" in open("/proc/self/maps").read()), timed=TIMED)
+report("observed", int("libdoxproof-observer" in open("/proc/self/maps").read()), timed=TIMED)
 report("counted", int("coverage" in sys.modules), timed=TIMED)
 report("blocking", int("CUDA_LAUNCH_BLOCKING" in os.environ), timed=TIMED)
 cached = sys.modules["reporter"].__cached__
@@ -63,6 +64,26 @@ def test_no_instrument_is_in_a_timed_run(project, show, monkeypatch):
         "untimed.c": {"observed": 1, "counted": 1},
         "untimed.py": {"observed": 1, "counted": 1, "blocking": 1, "uncached": 1},
     }
+
+
+def test_what_only_the_timed_run_reads_can_make_its_figures_stale(project, show):
+    project.write("examples/size.txt", "1")
+    large = project.write("examples/large.py", "FACTOR = 1")
+    py_compile.compile(large)
+    text = """
+        from reporter import TIMED, report
+        value = 0
+        if TIMED:
+            from large import FACTOR
+            value = FACTOR * int(open("size.txt").read())
+        report("t", value)
+        """
+    show("a.py", text)
+    assert figures(project.doxproof("check")) == {"a.py": {"t": 1}}
+    project.write("examples/size.txt", "2")
+    assert figures(project.doxproof("check")) == {"a.py": {"t": 2}}
+    project.write("examples/large.py", "FACTOR = 10")
+    assert figures(project.doxproof("check")) == {"a.py": {"t": 20}}
 
 
 def test_figures_survive_long_output_pytest_and_skipped_work(project, show):

@@ -21,6 +21,9 @@ def inputs(job: Job, copies: Copies) -> set[Path]:
     for path in sorted(_places(project, _read(job))):
         if not path.is_file() or path.is_relative_to(job.scratch) or _is_bookkeeping(path):
             continue
+        # Only a timed run gets to read the project's bytecode.
+        if project.owns(source := _source_of(path)) and source.is_file():
+            path = source
         if project.owns(path):
             if path not in written and path.stat().st_ctime_ns > job.started_ns:
                 raise job.failure(f"{project.name(path)} changed while the example ran")

@@ -75,7 +75,7 @@ class Job:
         with turns.shared(self.interrupt):
             return self._step(command, cwd, self._environment(_STARTUP) | dict(env), timeout)
 
-    def run_unobserved(self, command: Sequence[str], cwd: Path, look: Look) -> Finished:
+    def run_timed(self, command: Sequence[str], cwd: Path, look: Look) -> Finished:
         """Run as a reader would. The caller has the machine to itself."""
         # Bytecode from this run could later pass for that of a module edited in the same second.
         env = self._environment() | {"DOXPROOF_TIMED": "1", "PYTHONDONTWRITEBYTECODE": "1"}

@@ -1,4 +1,4 @@
-"""Take an example's figures. Times come from one more run, alone and with no instrument in it."""
+"""Take an example's figures. Times come from one more run, alone and with nothing to slow it."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ def time(job: Job, program: Program, receipt: Receipt) -> Receipt:
     with turns.alone(job.interrupt), neighbours.watching(gpus) as watches:
         for watch in watches:
             watch.before()
-        run = job.run_unobserved(program.command, program.cwd, functools.partial(_look, watches))
+        run = job.run_timed(program.command, program.cwd, functools.partial(_look, watches))
         for watch in watches:
             watch.after()
     check_ending(job, program, run, " (in the timed run)")

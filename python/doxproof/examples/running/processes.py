@@ -6,7 +6,6 @@ import functools
 import os
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -20,7 +19,6 @@ from doxproof.findings import UsageError
 
 OUTPUT_LIMIT = 64 * 2**20
 _KEPT_BYTES = 2**16
-_UNOBSERVED = Path(__file__).parent / "probe" / "unobserved.py"
 # Is called while a command runs, with a function that finds the command's processes.
 Look = Callable[[Callable[[], set[int]]], None]
 
@@ -69,18 +67,16 @@ def run(
 ) -> Finished:
     """Run the command. Its events go to ``log``, and other files beside that.
 
-    With ``look``, it is watched from outside only, and nothing of ours is loaded into it.
+    With ``look``, it is timed: only its processes and the files that they open are noted.
     """
     log.touch()
-    if look:
-        command = [sys.executable, "-I", "-S", str(_UNOBSERVED), *command]
     out, err = log.with_suffix(".out"), log.with_suffix(".err")
     with out.open("wb") as stdout, err.open("wb") as stderr:
         try:
             process = subprocess.Popen(
                 command,
                 cwd=cwd,
-                env={**env, "DOXPROOF_EVENTS": str(log)} if look else _observed(env, log),
+                env=_observed(env, log, files_only=bool(look)),
                 stdin=subprocess.DEVNULL,
                 stdout=stdout,
                 stderr=stderr,
@@ -93,14 +89,11 @@ def run(
         stopped = _wait(process, timeout, (out, err), interrupt, lambda: look and look(family))
     finally:
         _kill(process, log)
-        for pid in family() if look else ():
-            with suppress(OSError):
-                os.kill(pid, signal.SIGKILL)
     return Finished(process.returncode, stopped, _text(out), _text(err), Events.read(log), out)
 
 
-def _observed(env: Mapping[str, str], log: Path) -> dict[str, str]:
-    library = tools.observer()
+def _observed(env: Mapping[str, str], log: Path, files_only: bool) -> dict[str, str]:
+    library = tools.observer(files_only)
     # LD_PRELOAD cannot hold a path with a space, and LD_LIBRARY_PATH can.
     lists = {"LD_PRELOAD": library.name, "LD_LIBRARY_PATH": str(library.parent)}
     lists["ASAN_OPTIONS"] = "verify_asan_link_order=0"
@@ -168,7 +161,7 @@ def _started(pid: int) -> int:
 
 
 def _family(leader: int, started: int, log: Path) -> set[int]:
-    """Find a command's processes with no help from the observer."""
+    """Find those of a command's processes that are running now."""
     found = set()
     for pid in (int(path.name) for path in Path("/proc").glob("[0-9]*")):
         with suppress(OSError):

@@ -67,13 +67,15 @@ def version(program: str) -> str:
 
 
 @functools.cache
-def observer() -> Path:
+def observer(files_only: bool = False) -> Path:
     """Return the library that is preloaded into examples. It is compiled once for each machine."""
     if sys.platform != "linux" or platform.libc_ver()[0] != "glibc":
         raise UsageError("running examples needs Linux with glibc; elsewhere, bring their receipts")
     folder = Path(__file__).with_name("observer")
+    sources = [path for path in folder.glob("*.c") if not (files_only and path.stem == "cuda")]
+    kind = "files" if files_only else "observer"
     hashes = [file_digest(path) for path in sorted(folder.iterdir())]
-    name = f"libdoxproof-{digest(hashes, platform.machine(), platform.libc_ver())}.so"
+    name = f"libdoxproof-{kind}-{digest(hashes, platform.machine(), platform.libc_ver())}.so"
     library = _cache() / name
     with FileLock(f"{library}.lock"):
         if not library.exists():
@@ -81,14 +83,8 @@ def observer() -> Path:
             # -O2 makes the tail call that dlsym's replacement depends on.
             flags = ["-O2", "-shared", "-fPIC", "-fvisibility=hidden", "-Wl,-Bsymbolic"]
             flags += ["-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-pthread"]
-            command = [
-                *compiler("c"),
-                *flags,
-                *map(str, folder.glob("*.c")),
-                "-ldl",
-                "-o",
-                str(draft),
-            ]
+            flags += ["-DFILES_ONLY"] if files_only else []
+            command = [*compiler("c"), *flags, *map(str, sources), "-ldl", "-o", str(draft)]
             done = subprocess.run(command, capture_output=True, text=True, errors="replace")
             if done.returncode:
                 raise UsageError(f"{command[0]} cannot build doxproof's observer:\n{done.stderr}")

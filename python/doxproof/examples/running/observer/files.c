@@ -40,6 +40,9 @@ static void note_file(const char* kind, int folder, const char* path) {
 // Python trusts cached bytecode by its source's size and second of change. The project's own
 // modules must come from their source, so that a receipt lists the code that ran.
 static int is_project_bytecode(const char* path) {
+#ifdef FILES_ONLY
+  return 0;  // A timed run's bytecode has just been written, and is checked by its source's hash.
+#endif
   if (!path || !strstr(path, "/__pycache__/")) return 0;
   const char* project = getenv("DOXPROOF_PROJECT");
   return project && starts(path, project) && !strstr(path + strlen(project), "/lib/python3") &&

@@ -15,14 +15,20 @@
     next;                                    \
   })
 
+#ifdef FILES_ONLY
+// The build for timed runs has no cuda.c, so that nothing stands between a program and its GPU.
+#define find dlsym
+#define settle()
+#else
 // The C library's dlsym.
 void* find(void* library, const char* name);
+
+// Waits for the GPU, and notes any fault that the program left unchecked.
+void settle(void);
+#endif
 
 // Appends one event. It keeps errno, and is safe in a signal handler and after vfork.
 void note(const char* kind, const char* value);
 
 // Notes the addresses of the program's own frames on the stack.
 void note_stack(void);
-
-// Waits for the GPU, and notes any fault that the program left unchecked.
-void settle(void);

@@ -26,7 +26,7 @@ def group(name: str) -> tuple[str, ...]:
 
 def fetch_peer(session: nox.Session) -> None:
     """Install what compile times are compared with. It is a cuda.coop too, so it stands apart."""
-    if not PEER.is_dir():
+    if not (PEER / "cuda").is_dir():
         session.install("--no-deps", "--target", str(PEER), "cuda-cccl==1.1.1")
 
 

@@ -27,10 +27,12 @@ default_role = "literal"
 
 support = [
     ["Feature", *(language.name for language in LANGUAGES)],
-    ["---"] * (1 + len(LANGUAGES)),
     *([f.value, *(language.verdict(f) for language in LANGUAGES)] for f in Feature),
 ]
-myst_substitutions = {"support_table": "\n".join(f"| {' | '.join(row)} |" for row in support)}
+rows = "".join("\n* - " + "\n  - ".join(row) for row in support)
+myst_substitutions = {
+    "support_table": f":::{{list-table}}\n:header-rows: 1\n:widths: 4 3 3 6\n{rows}\n:::"
+}
 
 locale_dirs = ["locale"]
 gettext_compact = False
@@ -91,6 +93,6 @@ doxproof_examples = {
     },
     "../benchmarks/coop/compile_time.py": {
         "args": ["{project}/.nox/peer", "--repeats", "1"],
-        "requires": ["../.nox/peer"],
+        "requires": ["../.nox/peer/cuda"],
     },
 }

@@ -14,6 +14,8 @@ KINDS_OF_PAGE = {
     "cub/arrangements.html": "dark",
     "api/cub/cub.WarpReduce.html": "light",
     "api/cub/topics.html": "dark",
+    "coop/languages.html": "dark",
+    "tutorials/gemm.html": "light",
     "examples.html": "light",
     "_examples/source/examples/cub/collectives.cu.html": "dark",
     "api/cub/source/cub/block/block_shuffle.cuh.html": "light",

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from doxproof.cores import cores
 from doxproof.examples import verdicts
 from doxproof.examples.model import Example, Status
 from doxproof.examples.settings import Settings
@@ -34,7 +34,7 @@ def verify(
     runner = Runner(settings, rerun=rerun)
     # The slowest go first, so that none is left to run alone at the end.
     due.sort(key=lambda verdict: verdict.example.language != "cuda")
-    with closing(_outcomes(due, runner, jobs or _cores())) as outcomes:
+    with closing(_outcomes(due, runner, jobs or cores())) as outcomes:
         for done, (before, outcome) in enumerate(outcomes, 1):
             verdict = known[before.example.name] = _record(before, outcome, settings)
             if sys.stderr.isatty():
@@ -62,10 +62,6 @@ def _outcomes(
         finally:
             runner.interrupt.set()
             pool.shutdown(cancel_futures=True)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
 
 
 def run_one(before: Verdict, runner: Runner, settings: Settings) -> Verdict:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import fcntl
 import gc
 import json
-import os
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,6 +16,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError, SphinxParallelError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+from doxproof.cores import cores
 from doxproof.findings import Finding, Location, StopBuild, UsageError
 from doxproof.findings.report import Report
 from doxproof.sphinxext import walking
@@ -91,7 +91,7 @@ def _application(docs: Path, site: Path, overrides: dict[str, Any]) -> Sphinx:
         raise UsageError(f'{docs / "conf.py"} must have "doxproof" in its extensions')
     # Asked for more than one process, Sphinx warns of each extension that does not allow it.
     if all(e.parallel_read_safe and e.parallel_write_safe for e in app.extensions.values()):
-        app.parallel = _cores()
+        app.parallel = cores()
     return app
 
 
@@ -100,10 +100,6 @@ def _read_only(app: Sphinx) -> None:
     collector_of(app).complete = False
     # Themes and extensions go on to work on the pages, which are not there.
     disconnect(app, "build-finished", lambda module: not module.startswith("doxproof"))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _fatal(error: SphinxError, conf: Path) -> Finding:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -38,3 +38,9 @@ def mapped_by(written: str, path_map: Mapping[str, str | Path]) -> str:
     """Return the key that applies to a path, or the empty string."""
     keys = [k for k in path_map if k == written or (k.endswith("/") and written.startswith(k))]
     return max(keys, key=len, default="")
+
+
+def under_nearest(path: Path, roots: Iterable[Path]) -> str:
+    """Return the path from the deepest root that holds it, or else its bare name."""
+    around = [root for root in roots if path.is_relative_to(root)]
+    return path.relative_to(max(around)).as_posix() if around else path.name

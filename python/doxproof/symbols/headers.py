@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from doxproof.doxygen.settings import Settings
 from doxproof.findings import Location
+from doxproof.paths import under_nearest
 from doxproof.symbols.model import Symbol
 
 # Margins and white space differ between a header and its XML; the rest of a line does not.
@@ -115,8 +116,7 @@ class Headers:
             return ""
         if stated := symbol.kind != "file" and symbol.text("includes"):
             return stated
-        roots = [root for root in self._include_roots if path.is_relative_to(root)]
-        return path.relative_to(max(roots)).as_posix() if roots else path.name
+        return under_nearest(path, self._include_roots)
 
     def lead(self, symbol: Symbol) -> str:
         """Return the code in front of the symbol's name, with its macros unexpanded."""

@@ -13,6 +13,7 @@ from sphinx.util.osutil import relative_uri
 from doxproof.digests import file_digest
 from doxproof.findings import Finding, StopBuild
 from doxproof.pages.reference import Reference
+from doxproof.paths import under_nearest
 from doxproof.site import listings
 from doxproof.sphinxext.findings import setting_at
 from doxproof.sphinxext.reference.badges import badges
@@ -55,8 +56,7 @@ def of_header(reference: Reference, symbol: Symbol, path: Path) -> Source:
     """As in Doxygen's own HTML, a generated reference publishes headers, and no other sources."""
     settings, is_header = reference.settings, bool(reference.headers.include_name(symbol))
     allowed = settings.flag("SOURCE_BROWSER") or (is_header and settings.flag("VERBATIM_HEADERS"))
-    roots = [root for root in settings.roots if path.is_relative_to(root)]
-    name = path.relative_to(max(roots)).as_posix() if roots else path.name
+    name = under_nearest(path, settings.roots)
     encoding = settings.text("INPUT_ENCODING") or "utf-8"
     return Source(
         f"api/{reference.name}", name, str(path), encoding, allowed and bool(reference.home)

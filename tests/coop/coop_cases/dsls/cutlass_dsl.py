@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import cutlass
 import numpy as np
 from coop_cases.shapes import BLOCKS_PER_LAUNCH
+from coop_cases.transfers import on_stream
 from cuda.bindings.driver import CUstream
 from cuda.coop._core.support import CUTLASS
 from cuda.core.utils import StridedMemoryView
@@ -100,14 +101,8 @@ def is_records(argument):
 
 
 def call_launcher(launcher, *args):
-    """Call a launcher with a stream of its own. Arrays are updated in place."""
-    stream = cuda.stream()
-    moved = [cuda.to_device(a, stream) if isinstance(a, np.ndarray) else a for a in args]
-    launcher(*map(as_tensor, moved), CUstream(int(stream.handle)))
-    for host, device in zip(args, moved, strict=True):
-        if isinstance(host, np.ndarray):
-            device.copy_to_host(host, stream)
-    stream.synchronize()
+    with on_stream(cuda, args) as (stream, moved):
+        launcher(*map(as_tensor, moved), CUstream(int(stream.handle)))
 
 
 def link_launcher(launcher, *args):

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-import numpy as np
 from coop_cases.shapes import BLOCKS_PER_LAUNCH
+from coop_cases.transfers import on_stream
 from cuda.coop._core.support import NUMBA_MLIR
 from mlir_offline import linked_ptx, pretend_gpu
 from numba_cuda_mlir import cuda
@@ -25,14 +25,8 @@ def thread_index():
 
 
 def launch(kernel, block, *args, shared=0):
-    """Launch on a stream of its own. Arrays are updated in place."""
-    stream = cuda.stream()
-    moved = [cuda.to_device(a, stream) if isinstance(a, np.ndarray) else a for a in args]
-    kernel[BLOCKS_PER_LAUNCH, block, stream, shared](*moved)
-    for host, device in zip(args, moved, strict=True):
-        if isinstance(host, np.ndarray):
-            device.copy_to_host(host, stream)
-    stream.synchronize()
+    with on_stream(cuda, args) as (stream, moved):
+        kernel[BLOCKS_PER_LAUNCH, block, stream, shared](*moved)
 
 
 def link(kernel, block, *args, shared=0):

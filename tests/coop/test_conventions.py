@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from cuda import coop
 from cuda.coop._core.table import PRIMITIVES
-from cuda.coop._model.primitives import MODELS
+from cuda.coop._simulation.primitives import MODELS
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = [path for path in sorted(ROOT.glob("examples/**/*.py")) if "coop." in path.read_text()]

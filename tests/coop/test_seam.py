@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from cuda.coop import _numba_mlir
 from cuda.coop._numba import seam
-from cuda.coop._planner import compilation, nvvm
+from cuda.coop._numba_frontend import compilation, nvvm
 from numba import cuda
 from numba.cuda import dispatcher
 from offline import pretend_gpu

@@ -4,7 +4,7 @@ import json
 import sys
 import traceback
 
-from cuda.coop._model import threads
+from cuda.coop._simulation import threads
 
 from coop_cases import load
 

@@ -9,10 +9,10 @@ from cuda.coop._core import dtypes
 from cuda.coop._core.errors import Location, blame, host_call
 from cuda.coop._core.storage import Region
 from cuda.coop._cutlass import current_kernel
-from cuda.coop._model import collective
-from cuda.coop._model.items import ItemType, Payload
-from cuda.coop._model.threads import Thread
 from cuda.coop._numba.simulator import current_thread, unwrap
+from cuda.coop._simulation import collective
+from cuda.coop._simulation.items import ItemType, Payload
+from cuda.coop._simulation.threads import Thread
 
 _FRAMES_TO_THE_KERNEL = 3  # This generator, contextlib's __enter__, and the public function.
 

@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 from cuda.coop._core.errors import Location
 from cuda.coop._core.support import CUTLASS, Feature
 from cuda.coop._cutlass import signs
-from cuda.coop._planner.versions import require_version
+from cuda.coop._numba_frontend.versions import require_version
 
 SUPPORTED = ">=4.9.1,<4.10"
 require_version("nvidia-cutlass-dsl", SUPPORTED)  # Another version may lack what is imported next.

@@ -1,4 +1,4 @@
-"""The numba-cuda back end. ``_planner`` does the analysis, and lists the stages."""
+"""The numba-cuda back end. ``_numba_frontend`` does the analysis, and lists the stages."""
 
 from types import ModuleType
 

@@ -6,7 +6,7 @@ from numba import cuda
 from numba.core.errors import NumbaError
 from numba.cuda.dispatcher import CUDADispatcher
 
-from cuda.coop._planner.dialect import Dialect
+from cuda.coop._numba_frontend.dialect import Dialect
 
 
 def _device_function(function: Any) -> Any:

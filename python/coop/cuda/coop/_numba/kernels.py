@@ -7,8 +7,8 @@ from numba.cuda import dispatcher
 
 from cuda.coop._numba import linking, lowering  # noqa: F401 (lowering registers itself)
 from cuda.coop._numba.dialect import NUMBA
-from cuda.coop._planner.compilation import Compilation
-from cuda.coop._planner.family import KernelFamily, Variant
+from cuda.coop._numba_frontend.compilation import Compilation
+from cuda.coop._numba_frontend.family import KernelFamily, Variant
 
 _current: ContextVar[Compilation | None] = ContextVar("compilation", default=None)
 

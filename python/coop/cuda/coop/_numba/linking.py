@@ -8,8 +8,8 @@ from llvmlite import binding, ir
 from numba.cuda.cudadrv import driver, nvvm
 from numba.cuda.cudadrv.linkable_code import LTOIR
 
-from cuda.coop._planner.compilation import Compilation
-from cuda.coop._planner.nvvm import linkable
+from cuda.coop._numba_frontend.compilation import Compilation
+from cuda.coop._numba_frontend.nvvm import linkable
 
 
 def finish(kernel: Any, current: Compilation) -> Callable[..., None]:

@@ -14,10 +14,10 @@ from numba.cuda.extending import (
 )
 
 from cuda.coop._numba.dialect import NUMBA
-from cuda.coop._planner.emitter import ALIGNMENT, Emitter, Typed
-from cuda.coop._planner.payload_type import ItemsType, PayloadType
-from cuda.coop._planner.site_type import SiteType
-from cuda.coop._planner.sites import Site
+from cuda.coop._numba_frontend.emitter import ALIGNMENT, Emitter, Typed
+from cuda.coop._numba_frontend.payload_type import ItemsType, PayloadType
+from cuda.coop._numba_frontend.site_type import SiteType
+from cuda.coop._numba_frontend.sites import Site
 
 _ADDRESS = ir.IntType(8).as_pointer()
 

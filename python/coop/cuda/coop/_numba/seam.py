@@ -12,9 +12,9 @@ from numba.cuda.dispatcher import CUDADispatcher
 
 from cuda.coop._numba.dialect import NUMBA
 from cuda.coop._numba.kernels import Family, compilation_of
-from cuda.coop._planner.mentions import mentions_coop
-from cuda.coop._planner.passes import Passes
-from cuda.coop._planner.versions import require_version
+from cuda.coop._numba_frontend.mentions import mentions_coop
+from cuda.coop._numba_frontend.passes import Passes
+from cuda.coop._numba_frontend.versions import require_version
 
 SUPPORTED = ">=0.30.4,<0.31"
 

@@ -3,7 +3,7 @@
 import threading
 from typing import Any
 
-from cuda.coop._model.threads import Thread
+from cuda.coop._simulation.threads import Thread
 
 
 def current_thread() -> Thread | None:

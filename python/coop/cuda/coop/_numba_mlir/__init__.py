@@ -1,4 +1,4 @@
-"""The numba-cuda-mlir back end. ``_planner`` does the analysis, and lists the stages."""
+"""The numba-cuda-mlir back end. ``_numba_frontend`` does the analysis, and lists the stages."""
 
 import warnings
 from types import ModuleType
@@ -10,7 +10,7 @@ SUPPORTED = ">=0.6.1,<0.7"
 
 def require_supported() -> None:
     """Raise ImportError unless the installed version is one that the seam fits."""
-    from cuda.coop._planner.versions import require_version
+    from cuda.coop._numba_frontend.versions import require_version
 
     require_version("numba-cuda-mlir", SUPPORTED)
 

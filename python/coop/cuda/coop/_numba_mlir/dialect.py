@@ -7,7 +7,7 @@ from numba_cuda_mlir.descriptor import MLIRDispatcher
 from numba_cuda_mlir.numba_cuda.core.errors import NumbaError
 from numba_cuda_mlir.numba_cuda.dispatcher import CUDADispatcher
 
-from cuda.coop._planner.dialect import Dialect
+from cuda.coop._numba_frontend.dialect import Dialect
 
 REPAIRED = "cuda_coop_repaired"
 """The option of a dispatcher whose code gets cuda.coop's lowering."""

@@ -10,9 +10,9 @@ from numba_cuda_mlir.array_storage import ArrayStorageLayout
 from numba_cuda_mlir.numba_cuda import types
 
 from cuda.coop._core.dtypes import DType
+from cuda.coop._numba_frontend.emitter import ALIGNMENT, Emitter, Typed
+from cuda.coop._numba_frontend.payload_type import to_dtype
 from cuda.coop._numba_mlir.dialect import NUMBA
-from cuda.coop._planner.emitter import ALIGNMENT, Emitter, Typed
-from cuda.coop._planner.payload_type import to_dtype
 
 
 def layout(item: Any) -> DType:

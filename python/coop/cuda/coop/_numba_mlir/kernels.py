@@ -4,9 +4,9 @@ from typing import Any
 
 from numba_cuda_mlir import descriptor, tools
 
+from cuda.coop._numba_frontend.compilation import Compilation
+from cuda.coop._numba_frontend.family import KernelFamily, Variant
 from cuda.coop._numba_mlir.dialect import NUMBA, REPAIRED
-from cuda.coop._planner.compilation import Compilation
-from cuda.coop._planner.family import KernelFamily, Variant
 
 _OPTION = "cuda_coop_compilation"
 

@@ -10,8 +10,8 @@ from numba_cuda_mlir.mlir.util import find_ops
 from numba_cuda_mlir.numba_cuda.cudadrv import libs, nvvm
 from numba_cuda_mlir.numba_cuda.cudadrv.linkable_code import LTOIR
 
-from cuda.coop._planner.compilation import Compilation
-from cuda.coop._planner.nvvm import linkable
+from cuda.coop._numba_frontend.compilation import Compilation
+from cuda.coop._numba_frontend.nvvm import linkable
 
 _DECLARATION = re.compile(r"^declare void @cuda_coop_call_\d+\(.*\)", re.M)
 _CALL = re.compile(r"^ +call void @cuda_coop_call_\d+\(.*\)", re.M)

@@ -9,15 +9,15 @@ from numba_cuda_mlir.mlir_compiler import MLIRBackend
 from numba_cuda_mlir.numba_cuda import types
 
 from cuda.coop._core.errors import blame
+from cuda.coop._numba_frontend.emitter import Typed
+from cuda.coop._numba_frontend.flow import location
+from cuda.coop._numba_frontend.payload_type import PayloadType
+from cuda.coop._numba_frontend.site_type import SiteType
 from cuda.coop._numba_mlir import linking, payloads
 from cuda.coop._numba_mlir.dialect import NUMBA
 from cuda.coop._numba_mlir.emitter import MLIREmitter
 from cuda.coop._numba_mlir.kernels import compilation_of
 from cuda.coop._numba_mlir.repairs import RepairedLowering, index_of
-from cuda.coop._planner.emitter import Typed
-from cuda.coop._planner.flow import location
-from cuda.coop._planner.payload_type import PayloadType
-from cuda.coop._planner.site_type import SiteType
 
 payloads.register()
 

@@ -8,11 +8,11 @@ from numba_cuda_mlir.lowering_utilities import i64_of
 from numba_cuda_mlir.numba_cuda import types
 from numba_cuda_mlir.numba_cuda.typing.templates import AttributeTemplate
 
+from cuda.coop._numba_frontend.payload_type import ItemsType, PayloadType
+from cuda.coop._numba_frontend.site_type import SiteType
+from cuda.coop._numba_frontend.sites import Site
 from cuda.coop._numba_mlir.dialect import NUMBA
 from cuda.coop._numba_mlir.emitter import payload_memref, stored_type
-from cuda.coop._planner.payload_type import ItemsType, PayloadType
-from cuda.coop._planner.site_type import SiteType
-from cuda.coop._planner.sites import Site
 
 _PAYLOAD = NUMBA.derive(PayloadType)
 

@@ -13,8 +13,8 @@ from numba_cuda_mlir.lowering import numpy as arrays
 from numba_cuda_mlir.mlir_lowering import GPULower
 from numba_cuda_mlir.numba_cuda import types
 
+from cuda.coop._numba_frontend.emitter import Typed
 from cuda.coop._numba_mlir.dialect import NUMBA
-from cuda.coop._planner.emitter import Typed
 
 
 class RepairedLowering(GPULower):  # type: ignore[misc]

@@ -12,11 +12,11 @@ from numba_cuda_mlir.descriptor import MLIRDispatcher
 from numba_cuda_mlir.numba_cuda.core import sigutils
 from numba_cuda_mlir.numbair_transforms import NumbaCudaMlirInlineInlinables
 
+from cuda.coop._numba_frontend.mentions import mentions_coop
+from cuda.coop._numba_frontend.passes import Passes
 from cuda.coop._numba_mlir import kernels, linking
 from cuda.coop._numba_mlir.dialect import NUMBA, REPAIRED
 from cuda.coop._numba_mlir.kernels import compilation_of
-from cuda.coop._planner.mentions import mentions_coop
-from cuda.coop._planner.passes import Passes
 
 _PASSES = Passes(NUMBA, lambda state: compilation_of(state.metadata["targetoptions"]))
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from cuda.coop._core.roles import Index, Memory, Operator, Value
 from cuda.coop._cpp.source import Step, operator_symbol
-from cuda.coop._planner.dialect import Dialect
-from cuda.coop._planner.payload_type import PayloadType, item_type
-from cuda.coop._planner.sites import Allocation, Copy, Invocation, Site
+from cuda.coop._numba_frontend.dialect import Dialect
+from cuda.coop._numba_frontend.payload_type import PayloadType, item_type
+from cuda.coop._numba_frontend.sites import Allocation, Copy, Invocation, Site
 
 ALIGNMENT = 16  # Enough for any item, and for CUB's vectorised moves.
 

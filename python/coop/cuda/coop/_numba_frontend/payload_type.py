@@ -7,7 +7,7 @@ import numpy as np
 from cuda.coop._core import dtypes
 from cuda.coop._core.dtypes import DType
 from cuda.coop._core.operands import Array, Items
-from cuda.coop._planner.dialect import Dialect
+from cuda.coop._numba_frontend.dialect import Dialect
 
 
 class PayloadType:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cuda.coop._core.rules import order
-from cuda.coop._model.tile import Tile
+from cuda.coop._simulation.tile import Tile
 
 Results = list[list[Any]]
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from cuda.coop._planner.dialect import Dialect
+from cuda.coop._numba_frontend.dialect import Dialect
 
 
 def is_public(value: Any) -> bool:

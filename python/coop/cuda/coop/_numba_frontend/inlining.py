@@ -8,10 +8,10 @@ from functools import partial
 from typing import Any
 
 from cuda.coop._core.errors import blame
-from cuda.coop._planner import flow
-from cuda.coop._planner.constants import Constants
-from cuda.coop._planner.dialect import Dialect
-from cuda.coop._planner.mentions import is_public, mentions_coop
+from cuda.coop._numba_frontend import flow
+from cuda.coop._numba_frontend.constants import Constants
+from cuda.coop._numba_frontend.dialect import Dialect
+from cuda.coop._numba_frontend.mentions import is_public, mentions_coop
 
 _DEEPEST = 32
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from cuda.coop._planner import inlining, planning
-from cuda.coop._planner.compilation import Compilation
-from cuda.coop._planner.dialect import Dialect
+from cuda.coop._numba_frontend import inlining, planning
+from cuda.coop._numba_frontend.compilation import Compilation
+from cuda.coop._numba_frontend.dialect import Dialect
 
 
 class Passes:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cuda.coop._core.errors import Location
-from cuda.coop._planner.dialect import Dialect
+from cuda.coop._numba_frontend.dialect import Dialect
 
 CONSTANTS = ("Const", "Global", "FreeVar")
 ITEM_STORES = ("SetItem", "StaticSetItem")

@@ -12,10 +12,10 @@ from typing import Any
 from cuda.coop._core import dtypes, inference
 from cuda.coop._core.errors import no_dtype
 from cuda.coop._core.roles import Output
-from cuda.coop._planner import flow, payload_type
-from cuda.coop._planner.constants import Constants
-from cuda.coop._planner.site_type import WAITING
-from cuda.coop._planner.sites import Allocation, Invocation, Site, located
+from cuda.coop._numba_frontend import flow, payload_type
+from cuda.coop._numba_frontend.constants import Constants
+from cuda.coop._numba_frontend.site_type import WAITING
+from cuda.coop._numba_frontend.sites import Allocation, Invocation, Site, located
 
 
 @dataclass

@@ -8,8 +8,8 @@ import numpy as np
 
 from cuda.coop._core.storage import require_gpu
 from cuda.coop._cpp.build import expecting
-from cuda.coop._planner.compilation import Compilation
-from cuda.coop._planner.dialect import Dialect
+from cuda.coop._numba_frontend.compilation import Compilation
+from cuda.coop._numba_frontend.dialect import Dialect
 
 _MOST_VARIANTS = 256
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from cuda.coop._planner.constants import NotTypedYetError
-from cuda.coop._planner.dialect import Dialect
-from cuda.coop._planner.sites import Site, located
+from cuda.coop._numba_frontend.constants import NotTypedYetError
+from cuda.coop._numba_frontend.dialect import Dialect
+from cuda.coop._numba_frontend.sites import Site, located
 
 WAITING = "cuda.coop is waiting for types to settle"
 

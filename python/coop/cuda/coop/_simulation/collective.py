@@ -13,10 +13,10 @@ from cuda.coop._core.operands import Array, Items
 from cuda.coop._core.roles import Constant, Input, Output, Value
 from cuda.coop._core.table import PRIMITIVES
 from cuda.coop._core.validation import ValidCall, validate
-from cuda.coop._model.items import ItemType, Payload
-from cuda.coop._model.primitives import MODELS
-from cuda.coop._model.threads import Thread, meet
-from cuda.coop._model.tile import Tile
+from cuda.coop._simulation.items import ItemType, Payload
+from cuda.coop._simulation.primitives import MODELS
+from cuda.coop._simulation.threads import Thread, meet
+from cuda.coop._simulation.tile import Tile
 
 Arguments = dict[str, Any]
 

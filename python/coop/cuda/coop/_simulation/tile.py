@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cuda.coop._core.call import Call
-from cuda.coop._model.items import ItemType
+from cuda.coop._simulation.items import ItemType
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "sum": operator.add,

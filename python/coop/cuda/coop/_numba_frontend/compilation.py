@@ -8,7 +8,7 @@ from cuda.coop._core.errors import Location, blame
 from cuda.coop._core.storage import STATIC_LIMIT, Region, padded_bytes, require_shared_memory
 from cuda.coop._cpp.build import build
 from cuda.coop._cpp.source import DYNAMIC_BYTES, SCRATCH_BYTES, Step, Unit
-from cuda.coop._planner.dialect import Dialect
+from cuda.coop._numba_frontend.dialect import Dialect
 
 READ_DYNAMIC_SIZE = "mov.u32 $0, %dynamic_smem_size;"
 

@@ -12,10 +12,10 @@ from cuda.coop._core.errors import blame
 from cuda.coop._core.groups import Group
 from cuda.coop._core.storage import Region
 from cuda.coop._core.validation import bind
-from cuda.coop._planner import flow
-from cuda.coop._planner.compilation import Compilation
-from cuda.coop._planner.dialect import Dialect
-from cuda.coop._planner.payload_type import PayloadType
+from cuda.coop._numba_frontend import flow
+from cuda.coop._numba_frontend.compilation import Compilation
+from cuda.coop._numba_frontend.dialect import Dialect
+from cuda.coop._numba_frontend.payload_type import PayloadType
 
 _PURE = (int, bool, min, max, abs, len, np.dtype)
 _METHODS = ("rank", "count", "sync", "group_by")

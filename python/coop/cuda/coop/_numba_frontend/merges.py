@@ -14,11 +14,11 @@ from typing import Any
 
 from cuda.coop._core.errors import blame
 from cuda.coop._core.roles import Input
-from cuda.coop._planner import flow
-from cuda.coop._planner.constants import Constants
-from cuda.coop._planner.dialect import Dialect
-from cuda.coop._planner.payload_type import PayloadType
-from cuda.coop._planner.sites import Copy, Invocation, Site
+from cuda.coop._numba_frontend import flow
+from cuda.coop._numba_frontend.constants import Constants
+from cuda.coop._numba_frontend.dialect import Dialect
+from cuda.coop._numba_frontend.payload_type import PayloadType
+from cuda.coop._numba_frontend.sites import Copy, Invocation, Site
 
 
 def give_merges_storage(func_ir: Any, constants: Constants, sites: dict[str, Site]) -> None:

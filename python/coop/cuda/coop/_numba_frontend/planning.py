@@ -9,12 +9,12 @@ from cuda.coop._api.payloads import ThreadData
 from cuda.coop._core.errors import blame
 from cuda.coop._core.roles import Operator
 from cuda.coop._core.validation import bind
-from cuda.coop._planner import flow, inference, merges
-from cuda.coop._planner.compilation import Compilation
-from cuda.coop._planner.constants import Constants, Method, NotTypedYetError
-from cuda.coop._planner.dialect import Dialect
-from cuda.coop._planner.mentions import is_public
-from cuda.coop._planner.sites import Allocation, Invocation, Site, located
+from cuda.coop._numba_frontend import flow, inference, merges
+from cuda.coop._numba_frontend.compilation import Compilation
+from cuda.coop._numba_frontend.constants import Constants, Method, NotTypedYetError
+from cuda.coop._numba_frontend.dialect import Dialect
+from cuda.coop._numba_frontend.mentions import is_public
+from cuda.coop._numba_frontend.sites import Allocation, Invocation, Site, located
 
 
 def plan(state: Any, current: Compilation) -> None:

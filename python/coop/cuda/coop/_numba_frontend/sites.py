@@ -12,11 +12,16 @@ from cuda.coop._core.roles import Constant, Integer, Operator
 from cuda.coop._core.storage import check_alignment, require_gpu
 from cuda.coop._core.table import PRIMITIVES
 from cuda.coop._core.validation import ValidCall, validate
-from cuda.coop._planner import flow, payload_type
-from cuda.coop._planner.compilation import Compilation
-from cuda.coop._planner.constants import Constants, NotConstantError, NotTypedYetError, not_constant
-from cuda.coop._planner.dialect import Dialect
-from cuda.coop._planner.payload_type import ItemsType, PayloadType
+from cuda.coop._numba_frontend import flow, payload_type
+from cuda.coop._numba_frontend.compilation import Compilation
+from cuda.coop._numba_frontend.constants import (
+    Constants,
+    NotConstantError,
+    NotTypedYetError,
+    not_constant,
+)
+from cuda.coop._numba_frontend.dialect import Dialect
+from cuda.coop._numba_frontend.payload_type import ItemsType, PayloadType
 
 
 class Site:

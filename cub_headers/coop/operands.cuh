@@ -62,6 +62,32 @@ __device__ __forceinline__ int clamp(None) {
   return Tile;
 }
 
+// Overwrites the positions past `valid_items` of a tile in a blocked arrangement.
+template <class Group, class T, int N, class Valid>
+__device__ __forceinline__ void pad(T (&items)[N], Valid valid_items, T padding) {
+  if constexpr (given<Valid>) {
+    if (valid_items >= Group::size * N) return;
+    const int own = clamp<Group::size * N>(valid_items) - Group::rank() * N;
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      if (i >= own) items[i] = padding;
+    }
+  }
+}
+
+// Calls `work` with None for a full tile, and otherwise with the number of valid items. So only a
+// partial tile pays for guards. The whole group takes the same branch.
+template <int Tile, class Valid, class Work>
+__device__ __forceinline__ void full_or_partial(Valid valid_items, Work work) {
+  if constexpr (!given<Valid>) {
+    work(None{});
+  } else if (valid_items >= Tile) {
+    work(None{});
+  } else {
+    work(valid_items < 0 ? 0 : static_cast<int>(valid_items));
+  }
+}
+
 }  // namespace detail
 
 //! A one-dimensional array in global, shared or local memory.

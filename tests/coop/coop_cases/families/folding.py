@@ -1,5 +1,5 @@
 import numpy as np
-from coop_cases.shapes import BLOCKS, GROUPS, INTEGERS, NUMBERS, WARPS
+from coop_cases.shapes import BLOCKS, GROUPS, INTEGERS, NUMBERS, WARPS, assert_rows
 from cuda import coop
 from cuda.coop._core.support import Feature
 from numpy.testing import assert_array_equal
@@ -156,6 +156,48 @@ def scan(launch, n, shape, op, dtype, mode, initial, algorithm):
     assert_array_equal(plain[:, first:], expected[:, first:])
     assert_array_equal(result[:, first:], expected[:, first:])
     assert_array_equal(totals, np.repeat(accumulate(op, rows)[:, -1:], shape.size, axis=1))
+
+
+@cases(
+    14,
+    needs=[Feature.OPERATORS],
+    shape=GROUPS,
+    op=[*ON_NUMBERS, later],
+    dtype=NUMBERS,
+    mode=MODES,
+)
+def partial_scan(launch, n, shape, op, dtype, mode):
+    this = group_of(shape)
+
+    @dsl.kernel
+    def kernel(source, result, totals, prefixes, valid, items_per_thread):
+        group = this()
+        items = take(group, source, items_per_thread)
+        total, prefix = coop.ThreadData(1), coop.ThreadData(1)
+        prefix[0] = 5
+        left = valid[tile_of(group)]
+        coop.scan(group, items, scan_op=op, running_prefix=prefix, valid_items=-left)
+        scanned = coop.scan(
+            group,
+            items,
+            mode=mode,
+            scan_op=op,
+            running_prefix=prefix,
+            aggregate_output=total,
+            valid_items=left,
+        )
+        give(group, result, scanned)
+        give(group, totals, total)
+        give(group, prefixes, prefix)
+
+    rows, valid = shape.data(dtype, n), shape.valid(n, True)
+    result = np.zeros_like(rows)
+    totals, prefixes = np.zeros((2, shape.tiles, shape.size), dtype)
+    launch(kernel, shape.block, rows, result, totals, prefixes, valid, n)
+    expected, tiles = accumulate(op, np.insert(rows, 0, 5, axis=1)), np.arange(shape.tiles)
+    assert_rows(result, expected[:, 1:] if mode == "inclusive" else expected, valid)
+    assert_array_equal(totals.T, [accumulate(op, rows)[tiles, valid - 1]] * shape.size)
+    assert_array_equal(prefixes.T, [expected[tiles, valid]] * shape.size)
 
 
 SCANS = [coop.inclusive_sum, coop.exclusive_sum, coop.inclusive_scan, coop.exclusive_scan]

@@ -21,6 +21,7 @@ def scan(
     initial_value: Any = None,
     running_prefix: ThreadData | None = None,
     aggregate_output: ThreadData | None = None,
+    valid_items: int | None = None,
     algorithm: str | None = None,
     temp_storage: TempStorage | None = None,
 ) -> Any:
@@ -47,6 +48,9 @@ def scan(
         It serves as the initial value, and is then advanced past this tile's items.
     :param aggregate_output: A payload of one item. In every thread it receives the reduction of
         this tile's items, without the initial value or the running prefix.
+    :param valid_items: How many of the tile's items take part. It is clamped to the tile, and the
+        other results are undefined. With none, the running prefix stays as it is, and the aggregate
+        is 0 for a sum and otherwise undefined.
     :param algorithm: For a block, ``"raking"`` (the default), ``"raking_memoize"`` or
         ``"warp_scans"``.
     :param temp_storage: The scratch memory to use. By default it is managed for you.
@@ -64,6 +68,7 @@ def inclusive_scan(
     initial_value: Any = None,
     running_prefix: ThreadData | None = None,
     aggregate_output: ThreadData | None = None,
+    valid_items: int | None = None,
     algorithm: str | None = None,
     temp_storage: TempStorage | None = None,
 ) -> Any:
@@ -90,6 +95,9 @@ def inclusive_scan(
         It serves as the initial value, and is then advanced past this tile's items.
     :param aggregate_output: A payload of one item. In every thread it receives the reduction of
         this tile's items, without the initial value or the running prefix.
+    :param valid_items: How many of the tile's items take part. It is clamped to the tile, and the
+        other results are undefined. With none, the running prefix stays as it is, and the aggregate
+        is 0 for a sum and otherwise undefined.
     :param algorithm: For a block, ``"raking"`` (the default), ``"raking_memoize"`` or
         ``"warp_scans"``.
     :param temp_storage: The scratch memory to use. By default it is managed for you.
@@ -107,6 +115,7 @@ def exclusive_scan(
     initial_value: Any = None,
     running_prefix: ThreadData | None = None,
     aggregate_output: ThreadData | None = None,
+    valid_items: int | None = None,
     algorithm: str | None = None,
     temp_storage: TempStorage | None = None,
 ) -> Any:
@@ -133,6 +142,9 @@ def exclusive_scan(
         It serves as the initial value, and is then advanced past this tile's items.
     :param aggregate_output: A payload of one item. In every thread it receives the reduction of
         this tile's items, without the initial value or the running prefix.
+    :param valid_items: How many of the tile's items take part. It is clamped to the tile, and the
+        other results are undefined. With none, the running prefix stays as it is, and the aggregate
+        is 0 for a sum and otherwise undefined.
     :param algorithm: For a block, ``"raking"`` (the default), ``"raking_memoize"`` or
         ``"warp_scans"``.
     :param temp_storage: The scratch memory to use. By default it is managed for you.
@@ -149,13 +161,13 @@ def inclusive_sum(
     initial_value: Any = None,
     running_prefix: ThreadData | None = None,
     aggregate_output: ThreadData | None = None,
+    valid_items: int | None = None,
     algorithm: str | None = None,
     temp_storage: TempStorage | None = None,
 ) -> Any:
     """Add up each item of a tile and all items before it.
 
-    Result ``i`` is the sum of items 0 to ``i``, computed in the items' own type. For a partial
-    tile, :func:`load` it with ``oob_default=0``.
+    Result ``i`` is the sum of items 0 to ``i``, computed in the items' own type.
 
     Calls :calls:`cub::BlockScan` or :calls:`cub::WarpScan`.
 
@@ -173,6 +185,9 @@ def inclusive_sum(
         It serves as the initial value, and is then advanced past this tile's items.
     :param aggregate_output: A payload of one item. In every thread it receives the reduction of
         this tile's items, without the initial value or the running prefix.
+    :param valid_items: How many of the tile's items take part. It is clamped to the tile, and the
+        other results are undefined. With none, the running prefix stays as it is, and the aggregate
+        is 0 for a sum and otherwise undefined.
     :param algorithm: For a block, ``"raking"`` (the default), ``"raking_memoize"`` or
         ``"warp_scans"``.
     :param temp_storage: The scratch memory to use. By default it is managed for you.
@@ -189,13 +204,14 @@ def exclusive_sum(
     initial_value: Any = None,
     running_prefix: ThreadData | None = None,
     aggregate_output: ThreadData | None = None,
+    valid_items: int | None = None,
     algorithm: str | None = None,
     temp_storage: TempStorage | None = None,
 ) -> Any:
     """Add up, for each item of a tile, all items before it.
 
     Result 0 is the initial value, or 0. Result ``i`` adds items 0 to ``i - 1`` to that, in the
-    items' own type. For a partial tile, :func:`load` it with ``oob_default=0``.
+    items' own type.
 
     Calls :calls:`cub::BlockScan` or :calls:`cub::WarpScan`.
 
@@ -213,6 +229,9 @@ def exclusive_sum(
         It serves as the initial value, and is then advanced past this tile's items.
     :param aggregate_output: A payload of one item. In every thread it receives the reduction of
         this tile's items, without the initial value or the running prefix.
+    :param valid_items: How many of the tile's items take part. It is clamped to the tile, and the
+        other results are undefined. With none, the running prefix stays as it is, and the aggregate
+        is 0 for a sum and otherwise undefined.
     :param algorithm: For a block, ``"raking"`` (the default), ``"raking_memoize"`` or
         ``"warp_scans"``.
     :param temp_storage: The scratch memory to use. By default it is managed for you.

@@ -78,6 +78,7 @@ _SCAN = Primitive(
         "initial_value": Value("items"),
         "running_prefix": Output("items", count=1),
         "aggregate_output": Output("items", count=1),
+        "valid_items": Index(),
         "mode": Choice(("exclusive", "inclusive")),
         "algorithm": Choice(folding.SCAN_ALGORITHMS),
     },

@@ -70,17 +70,21 @@ def _reduce_batched(tile: Tile) -> Results:
 
 
 def _scan(tile: Tile) -> Results:
-    items, combine = tile["items"], tile.operator("scan_op")
+    items, combine = tile.valid("items"), tile.operator("scan_op")
+    threads, is_sum = tile.call.group.size, tile.call["scan_op"] == "sum"
+    if tile.call.has("aggregate_output"):
+        nothing = 0 if is_sum else tile.item_types["items"].undefined()
+        total = functools.reduce(combine, items) if items else nothing
+        tile["aggregate_output"][:] = [total] * threads
+    if not items:
+        return [[]]
     seed = tile.first("running_prefix", tile.first("initial_value"))
     running = list(itertools.accumulate(items, combine, initial=seed))[-len(items) :]
-    total, threads = functools.reduce(combine, items), tile.call.group.size
-    if tile.call.has("aggregate_output"):
-        tile["aggregate_output"][:] = [total] * threads
     if tile.call.has("running_prefix"):
         tile["running_prefix"][:] = [running[-1]] * threads
     if tile.call["mode"] == "inclusive":
         return [running]
-    return [[0 if seed is None and tile.call["scan_op"] == "sum" else seed, *running[:-1]]]
+    return [[0 if seed is None and is_sum else seed, *running[:-1]]]
 
 
 def _reordered(tile: Tile, indices: list[int]) -> Results:

@@ -29,7 +29,10 @@ def scan(call: Call) -> Plan:
             "running_prefix[0] before the first tile"
         )
     items, inclusive = call["items"], call["mode"] == "inclusive"
-    return Plan((items.dtype, items.count, inclusive, *_algorithm(call, "SCAN")), (items,))
+    (algorithm,) = _algorithm(call, "SCAN") or ("cub::BLOCK_SCAN_RAKING",)
+    # A sum fills a partial tile with zeros. Other operators need storage for marked items.
+    marks = call.has("valid_items") and call["scan_op"] != "sum"
+    return Plan((items.dtype, items.count, inclusive, algorithm, marks), (items,))
 
 
 def _algorithm(call: Call, verb: str) -> tuple[str, ...]:

@@ -34,12 +34,20 @@ def verify(
     runner = Runner(settings, rerun=rerun)
     runner.builds.expect(examples, [verdict.example for verdict in due], jobs)
     # The slowest go first, so that none is left to run alone at the end.
-    due.sort(key=lambda verdict: verdict.example.language != "cuda")
+    store = Store(settings.receipts)
+    due.sort(key=lambda verdict: _effort(verdict.example, store), reverse=True)
     with closing(_outcomes(due, runner, jobs or cores())) as outcomes:
         for done, (before, outcome) in enumerate(outcomes, 1):
             verdict = known[before.example.name] = _record(before, outcome, settings)
             progress.say(f"[{done}/{len(due)}] {verdict.status}: {verdict.example.name}")
     return list(known.values())
+
+
+def _effort(example: Example, store: Store) -> tuple[bool, bool, int]:
+    """Guess from its last receipt, current or not. A benchmark is slowest, and then nvcc."""
+    last = store.read(example.name)
+    is_timed = bool(last and any(figure.timed for figure in last.figures))
+    return is_timed, example.language == "cuda", sum(last.kernels.values()) if last else 0
 
 
 def _outcomes(

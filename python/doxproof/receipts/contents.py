@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import codecs
+import functools
 from pathlib import Path
 
 from doxproof.outlines import without_comments
+
+# Most of the examples of a project read the same files of it.
+_without_comments = functools.lru_cache(maxsize=2048)(without_comments)
 
 
 def content(path: Path) -> bytes | None:
@@ -21,4 +25,4 @@ def content(path: Path) -> bytes | None:
 def code(path: Path) -> bytes | None:
     """Return what counts in a dependency: all but its comments and docstrings."""
     data = content(path)
-    return data and without_comments(data, path.suffix.lower())
+    return data and _without_comments(data, path.suffix.lower())

@@ -26,8 +26,8 @@ def grouped(lookups: Iterable[tuple[str, str]]) -> dict[str, str]:
         folders_of[name].add(folder)
     groups = defaultdict(list)
     for name, folders in folders_of.items():
-        groups[joined(folders)].append(name)
-    return {folders: joined(groups[folders]) for folders in sorted(groups)}
+        groups[frozenset(folders)].append(name)
+    return dict(sorted((joined(folders), joined(names)) for folders, names in groups.items()))
 
 
 def joined(names: Iterable[str]) -> str:

@@ -1,9 +1,12 @@
-"""What the examples of one run build together: CMake's tree, and the sources that they share."""
+"""What the examples of one run build together: CMake's tree, shared sources and bytecode."""
 
 from __future__ import annotations
 
+import shutil
+import tempfile
 import threading
 import time
+import weakref
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
@@ -29,6 +32,8 @@ class Builds:
     def __init__(self, settings: Settings, interrupt: threading.Event) -> None:
         # The examples whose targets CMake has yet to build, side by side.
         self.due: list[Example] = []
+        self.bytecode = Path(tempfile.mkdtemp(prefix="doxproof-")).resolve()
+        weakref.finalize(self, shutil.rmtree, self.bytecode, ignore_errors=True)
         self._settings = settings
         self._interrupt = interrupt
         self._jobs: int | None = None

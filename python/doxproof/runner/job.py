@@ -30,6 +30,8 @@ _NOT_INHERITED = re.compile(
 )
 # A developer's aids to debugging, which a timed run does without.
 _SLOWING = ("CUDA_LAUNCH_BLOCKING", "NUMBA_CUDA_DEBUGINFO", "PYTHONDEVMODE", "PYTHONTRACEMALLOC")
+# Each idle thread of these pools would spin after every call, on the cores of the other examples.
+_SLEEPING_POOLS = {"OPENBLAS_THREAD_TIMEOUT": "4", "OMP_WAIT_POLICY": "passive"}
 _CODE_CACHES = ("CUPY_CACHE_DIR", "NUMBA_CACHE_DIR")
 _STARTUP = Path(__file__).parent / "probe" / "startup"
 _COMPILE_SECONDS = 900
@@ -81,8 +83,10 @@ class Job:
     def run(
         self, command: Sequence[str], cwd: Path, env: Mapping[str, str], timeout: float
     ) -> Finished:
+        shared = {**_SLEEPING_POOLS, "DOXPROOF_BYTECODE": str(self.builds.bytecode)}
+        env = shared | self._environment(_STARTUP) | dict(env)
         with machine_lock.shared(self.interrupt):
-            return self._step(command, cwd, self._environment(_STARTUP) | dict(env), timeout)
+            return self._step(command, cwd, env, timeout)
 
     def run_timed(self, command: Sequence[str], cwd: Path, poll: Poll) -> Finished:
         """Run as a reader would. The caller has the machine to itself."""

@@ -58,7 +58,7 @@ class Outcome:
 
 
 class Runner:
-    """Safe to call from several threads. Examples share nothing but the GPUs."""
+    """Safe to call from several threads. Examples share nothing but the GPUs and ``Builds``."""
 
     def __init__(self, settings: Settings, first_gpu: int = 0, rerun: bool = False) -> None:
         tools.require_linux()

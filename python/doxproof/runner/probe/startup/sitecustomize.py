@@ -93,6 +93,8 @@ if __name__ == "sitecustomize":
     atexit.register(_note_languages)
     os._exit = _note_and_leave  # type: ignore[assignment]
     __import__("doxproof_lookups").install(note)
+    if "DOXPROOF_BYTECODE" in os.environ:
+        __import__("doxproof_bytecode").install(os.environ["DOXPROOF_BYTECODE"])
     if "DOXPROOF_NO_POOLS" in os.environ:
         after_import("cupy", _turn_off_pool)
     if "DOXPROOF_LINES" in os.environ:

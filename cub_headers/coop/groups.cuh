@@ -40,6 +40,9 @@ struct Block {
   //! Waits for every thread of the block.
   static __device__ void sync() { __syncthreads(); }
 
+  //! Returns whether any thread of the block passes `true`. All must call it.
+  static __device__ bool any(bool vote) { return __syncthreads_or(vote); }
+
   //! Tells the optimiser the block's shape, for code that is compiled apart from its kernel.
   static __device__ __forceinline__ void assume_shape() {
     __builtin_assume(threadIdx.x < X);
@@ -67,7 +70,13 @@ struct Warp {
   static __device__ int index() { return static_cast<unsigned>(Parent::rank()) / Size; }
 
   //! Waits for every thread of the group.
-  static __device__ void sync() { __syncwarp(cub::WarpMask<Size>(index() % (32 / Size))); }
+  static __device__ void sync() { __syncwarp(lanes()); }
+
+  //! Returns whether any thread of the group passes `true`. All must call it.
+  static __device__ bool any(bool vote) { return __any_sync(lanes(), vote); }
+
+ private:
+  static __device__ unsigned lanes() { return cub::WarpMask<Size>(index() % (32 / Size)); }
 };
 
 //! All threads of a thread block cluster. Needs compute capability 9.0.

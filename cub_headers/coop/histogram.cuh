@@ -24,16 +24,22 @@ namespace coop {
 template <class Group, class T, int N, int Bins, cub::BlockHistogramAlgorithm Algorithm,
           bool Partial = false>
 class Histogram {
+  template <class Sample, int Count>
+  using Cub = cub::BlockHistogram<Sample, Group::x, N, Count, Algorithm, Group::y, Group::z>;
+  using CubFull = Cub<T, Bins>;
   // The empty positions of a partial tile go to one more bin, whose number T may not hold.
-  using Sample = cuda::std::conditional_t<Partial, unsigned, T>;
-  using Cub =
-      cub::BlockHistogram<Sample, Group::x, N, Bins + Partial, Algorithm, Group::y, Group::z>;
+  using CubPartial = cuda::std::conditional_t<Partial, Cub<unsigned, Bins + 1>, CubFull>;
+
+  union Work {
+    typename CubFull::TempStorage full;
+    typename CubPartial::TempStorage partial;
+  };
 
  public:
   //! The shared memory of one block.
   struct Storage {
-    typename Cub::TempStorage work;  //!< CUB's own storage.
-    int counts[Bins + Partial];      //!< The bins.
+    Work work;                   //!< CUB's own storage.
+    int counts[Bins + Partial];  //!< The bins.
   };
 
   //! Counts per thread.
@@ -49,18 +55,27 @@ class Histogram {
   static __device__ __forceinline__ void run(Storage& storage, const T (&samples)[N],
                                              Valid valid_items, int (&counts)[results]) {
     static_assert(Partial == detail::given<Valid>, "valid_items needs a partial histogram");
-    const int valid = detail::clamp<Group::size * N>(valid_items);
-    Sample bins[N];
-#pragma unroll
-    for (int i = 0; i < N; ++i) {
-      bins[i] = static_cast<Sample>(!Partial || Group::rank() * N + i < valid ? samples[i] : Bins);
-    }
-    Cub(storage.work).Histogram(bins, storage.counts);
+    detail::full_or_partial<Group::size * N>(valid_items,
+                                             [&](auto valid) { count(storage, samples, valid); });
     Group::sync();
 #pragma unroll
     for (int i = 0; i < results; ++i) {
       const int bin = Group::rank() * results + i;
       counts[i] = Bins % Group::size == 0 || bin < Bins ? storage.counts[bin] : 0;
+    }
+  }
+
+ private:
+  template <class Valid>
+  static __device__ __forceinline__ void count(Storage& storage, const T (&samples)[N],
+                                               Valid valid) {
+    cuda::std::conditional_t<detail::given<Valid>, unsigned, T> bins[N];
+    detail::copy(samples, bins);
+    if constexpr (detail::given<Valid>) {
+      detail::pad<Group>(bins, valid, unsigned{Bins});
+      CubPartial(storage.work.partial).Histogram(bins, storage.counts);
+    } else {
+      CubFull(storage.work.full).Histogram(bins, storage.counts);
     }
   }
 };

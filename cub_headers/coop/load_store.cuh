@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <coop/direct.cuh>
 #include <coop/groups.cuh>
 #include <coop/operands.cuh>
 #include <cub/block/block_load.cuh>
@@ -33,13 +34,53 @@ struct CubStore<G, T, N, Algorithm, false> {
   using type = cub::WarpStore<T, N, Algorithm, G::size>;
 };
 
+// Both algorithms have each thread move its own items, which direct.cuh does in wider accesses.
+constexpr __device__ bool is_direct(cub::BlockLoadAlgorithm algorithm) {
+  return algorithm == cub::BLOCK_LOAD_DIRECT || algorithm == cub::BLOCK_LOAD_VECTORIZE;
+}
+
+constexpr __device__ bool is_direct(cub::WarpLoadAlgorithm algorithm) {
+  return algorithm == cub::WARP_LOAD_DIRECT || algorithm == cub::WARP_LOAD_VECTORIZE;
+}
+
+constexpr __device__ bool is_direct(cub::BlockStoreAlgorithm algorithm) {
+  return algorithm == cub::BLOCK_STORE_DIRECT || algorithm == cub::BLOCK_STORE_VECTORIZE;
+}
+
+constexpr __device__ bool is_direct(cub::WarpStoreAlgorithm algorithm) {
+  return algorithm == cub::WARP_STORE_DIRECT || algorithm == cub::WARP_STORE_VECTORIZE;
+}
+
+// CUB assigns each item that it moves. These make that assignment our conversion.
+template <class T, class Iterator>
+struct ConvertingSource {
+  Iterator stored;
+
+  __device__ T operator[](int i) const { return convert<T>(stored[i]); }
+};
+
+template <class Iterator>
+struct ConvertingDestination {
+  Iterator stored;
+
+  __device__ ConvertingDestination operator+(int i) const { return {stored + i}; }
+  __device__ ConvertingDestination operator[](int i) const { return {stored + i}; }
+
+  template <class T>
+  __device__ void operator=(const T& item) const {
+    *stored = convert<Item<Iterator>>(item);
+  }
+};
+
 }  // namespace detail
 
 //! Reads a tile of consecutive items into the threads of a group.
 //!
 //! @rst
-//! Calls :cpp:class:`cub::BlockLoad` or :cpp:class:`cub::WarpLoad`. This kernel copies an array
-//! whose length is not a multiple of the tile, and fills the rest of the last tile with -1:
+//! Calls :cpp:class:`cub::BlockLoad` or :cpp:class:`cub::WarpLoad`, with guards only in a partial
+//! tile. With the direct and vectorised algorithms, each thread whose items are all valid reads up to
+//! 16 bytes at once, if the tile is contiguous and aligned. This kernel copies an array whose length
+//! is not a multiple of the tile, and fills the rest of the last tile with -1:
 //!
 //! .. literalinclude:: ../../examples/cub_headers/padded_copy.cu
 //!    :language: cuda
@@ -72,13 +113,22 @@ class Load {
   static __device__ __forceinline__ void run(Storage& storage, Source source, T (&items)[N],
                                              long long offset, Valid valid_items = {},
                                              Default oob_default = {}) {
-    [[maybe_unused]] const int valid = detail::clamp<Group::size * N>(valid_items);
-    if constexpr (!detail::given<Valid>) {
-      Cub(storage).Load(source.from(offset), items);
-    } else if constexpr (!detail::given<Default>) {
-      Cub(storage).Load(source.from(offset), items, valid);
+    auto tile = source.from(offset);
+    if constexpr (detail::given<Default>) {
+#pragma unroll
+      for (int i = 0; i < N; ++i) items[i] = detail::convert<T>(oob_default);
+    }
+    if constexpr (detail::is_direct(Algorithm)) {
+      detail::load_direct(Group::rank(), tile, items, detail::clamp<Group::size * N>(valid_items));
     } else {
-      Cub(storage).Load(source.from(offset), items, valid, oob_default);
+      const detail::ConvertingSource<T, decltype(tile)> converted{tile};
+      detail::full_or_partial<Group::size * N>(valid_items, [&](auto valid) {
+        if constexpr (detail::given<decltype(valid)>) {
+          Cub(storage).Load(converted, items, valid);
+        } else {
+          Cub(storage).Load(converted, items);
+        }
+      });
     }
   }
 };
@@ -86,7 +136,8 @@ class Load {
 //! Writes the items of a group's threads to a tile of consecutive items.
 //!
 //! @rst
-//! Calls :cpp:class:`cub::BlockStore` or :cpp:class:`cub::WarpStore`.
+//! Calls :cpp:class:`cub::BlockStore` or :cpp:class:`cub::WarpStore`, with guards and wide accesses
+//! as in :cpp:class:`coop::Load`.
 //! @endrst
 //!
 //! @tparam Group A block or a warp.
@@ -112,13 +163,20 @@ class Store {
   static __device__ __forceinline__ void run(Storage& storage, Destination destination,
                                              const T (&items)[N], long long offset,
                                              Valid valid_items = {}) {
-    T copy[N];  // CUB transposes in place.
-    detail::copy(items, copy);
-    if constexpr (detail::given<Valid>) {
-      Cub(storage).Store(destination.from(offset), copy,
-                         detail::clamp<Group::size * N>(valid_items));
+    auto tile = destination.from(offset);
+    if constexpr (detail::is_direct(Algorithm)) {
+      detail::store_direct(Group::rank(), tile, items, detail::clamp<Group::size * N>(valid_items));
     } else {
-      Cub(storage).Store(destination.from(offset), copy);
+      const detail::ConvertingDestination<decltype(tile)> converted{tile};
+      T copy[N];  // CUB transposes in place.
+      detail::copy(items, copy);
+      detail::full_or_partial<Group::size * N>(valid_items, [&](auto valid) {
+        if constexpr (detail::given<decltype(valid)>) {
+          Cub(storage).Store(converted, copy, valid);
+        } else {
+          Cub(storage).Store(converted, copy);
+        }
+      });
     }
   }
 };

@@ -4,10 +4,10 @@
 #pragma once
 
 #include <coop/groups.cuh>
+#include <coop/keys.cuh>
 #include <coop/operands.cuh>
 #include <cub/block/block_merge_sort.cuh>
 #include <cub/warp/warp_merge_sort.cuh>
-#include <cuda/std/limits>
 
 namespace coop {
 namespace detail {
@@ -32,19 +32,6 @@ struct Reversed {
   }
 };
 
-// A float's sign and magnitude as one integer, which orders as in a radix sort: both zeros are
-// equal, and a NaN lies beyond the infinity of its sign. They subtract, because compilers turn a
-// mask into a floating-point absolute value, which leaves a NaN's sign as it is.
-__device__ __forceinline__ int ordinal(float key) {
-  const int bits = __float_as_int(key);
-  return bits < 0 ? cuda::std::numeric_limits<int>::min() - bits : bits;
-}
-
-__device__ __forceinline__ long long ordinal(double key) {
-  const long long bits = __double_as_longlong(key);
-  return bits < 0 ? cuda::std::numeric_limits<long long>::min() - bits : bits;
-}
-
 // A NaN is neither less nor greater than any key, and merging by such an order loses keys.
 template <class Compare>
 struct ByOrdinal {
@@ -56,14 +43,13 @@ struct ByOrdinal {
   }
 };
 
-template <class Compare>
-inline constexpr bool is_named_order = cuda::std::is_same_v<Compare, cuda::std::less<>> ||
-                                       cuda::std::is_same_v<Compare, cuda::std::greater<>>;
-
-template <class Key, class Compare>
-using TotalOrder =
-    cuda::std::conditional_t<cuda::std::is_floating_point_v<Key> && is_named_order<Compare>,
-                             ByOrdinal<Compare>, Compare>;
+template <class Group, class Key, int N>
+__device__ __forceinline__ bool has_nan(const Key (&keys)[N]) {
+  bool found = false;
+#pragma unroll
+  for (int i = 0; i < N; ++i) found |= keys[i] != keys[i];
+  return Group::any(found);
+}
 
 }  // namespace detail
 
@@ -101,19 +87,53 @@ class MergeSort {
                                              const Values& values, Compare compare,
                                              Valid valid_items, Key (&sorted_keys)[N],
                                              Sorted&... sorted_values) {
-    using Total = detail::TotalOrder<Key, Compare>;
-    using Order = cuda::std::conditional_t<Descending, detail::Reversed<Total>, Total>;
     detail::copy(keys, sorted_keys);
     (detail::copy(values, sorted_values), ...);
-    if constexpr (detail::given<Valid>) {
-      // CUB pads a thread with the last in order of this key and the thread's other valid keys,
-      // and merges valid keys only. So the caller need not know a key that follows all others.
-      const Key padding = sorted_keys[0];
-      Cub(storage).StableSort(sorted_keys, sorted_values..., Order{Total{compare}},
-                              detail::clamp<Group::size * N>(valid_items), padding);
+    constexpr bool is_greater = cuda::std::is_same_v<Compare, cuda::std::greater<>>;
+    if constexpr (is_greater || cuda::std::is_same_v<Compare, cuda::std::less<>>) {
+      by_value<is_greater != Descending>(storage, valid_items, sorted_keys, sorted_values...);
+    } else if constexpr (Descending) {
+      by_comparator(storage, detail::Reversed<Compare>{compare}, valid_items, sorted_keys,
+                    sorted_values...);
     } else {
-      Cub(storage).StableSort(sorted_keys, sorted_values..., Order{Total{compare}});
+      by_comparator(storage, compare, valid_items, sorted_keys, sorted_values...);
     }
+  }
+
+ private:
+  template <bool LargestFirst, class Valid, class... Values>
+  static __device__ __forceinline__ void by_value(Storage& storage, Valid valid_items,
+                                                  Key (&keys)[N], Values&... values) {
+    using Order = cuda::std::conditional_t<LargestFirst, cuda::std::greater<>, cuda::std::less<>>;
+    if constexpr (cuda::std::is_floating_point_v<Key> || cuda::std::is_integral_v<Key>) {
+      detail::pad<Group>(keys, valid_items, detail::last_key<Key, LargestFirst>());
+      if constexpr (cuda::std::is_floating_point_v<Key>) {
+        // Ordinals cost a tenth more, so only a tile with a NaN uses them. The padding is one.
+        if (detail::has_nan<Group>(keys)) {
+          Cub(storage).StableSort(keys, values..., detail::ByOrdinal<Order>{});
+          return;
+        }
+      }
+      Cub(storage).StableSort(keys, values..., Order{});
+    } else {
+      by_comparator(storage, Order{}, valid_items, keys, values...);
+    }
+  }
+
+  template <class Order, class Valid, class... Values>
+  static __device__ __forceinline__ void by_comparator(Storage& storage, Order order,
+                                                       Valid valid_items, Key (&keys)[N],
+                                                       Values&... values) {
+    detail::full_or_partial<Group::size * N>(valid_items, [&](auto valid) {
+      if constexpr (detail::given<decltype(valid)>) {
+        // CUB pads a thread with the last in order of this key and the thread's other valid keys,
+        // and merges valid keys only. So the caller need not know a key that follows all others.
+        const Key padding = keys[0];
+        Cub(storage).StableSort(keys, values..., order, valid, padding);
+      } else {
+        Cub(storage).StableSort(keys, values..., order);
+      }
+    });
   }
 };
 

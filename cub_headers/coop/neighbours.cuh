@@ -56,16 +56,18 @@ class AdjacentDifference {
                                                   Valid valid_items, T (&result)[N], Edge... edge) {
     T input[N];
     detail::copy(items, input);
-    [[maybe_unused]] const int valid = detail::clamp<Group::size * N>(valid_items);
-    if constexpr (Left && detail::given<Valid>) {
-      block.SubtractLeftPartialTile(input, result, op, valid, edge...);
-    } else if constexpr (Left) {
-      block.SubtractLeft(input, result, op, edge...);
-    } else if constexpr (detail::given<Valid>) {
-      block.SubtractRightPartialTile(input, result, op, valid, edge...);
-    } else {
-      block.SubtractRight(input, result, op, edge...);
-    }
+    detail::full_or_partial<Group::size * N>(valid_items, [&](auto valid) {
+      constexpr bool partial = detail::given<decltype(valid)>;
+      if constexpr (Left && partial) {
+        block.SubtractLeftPartialTile(input, result, op, valid, edge...);
+      } else if constexpr (Left) {
+        block.SubtractLeft(input, result, op, edge...);
+      } else if constexpr (partial) {
+        block.SubtractRightPartialTile(input, result, op, valid, edge...);
+      } else {
+        block.SubtractRight(input, result, op, edge...);
+      }
+    });
   }
 };
 

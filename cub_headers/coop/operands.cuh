@@ -45,10 +45,15 @@ struct StridedIterator {
   }
 };
 
+template <class To, class From>
+__device__ __forceinline__ To convert(const From& from) {
+  return static_cast<To>(from);
+}
+
 template <class From, class To, int N>
 __device__ __forceinline__ void copy(const From (&from)[N], To (&to)[N]) {
 #pragma unroll
-  for (int i = 0; i < N; ++i) to[i] = static_cast<To>(from[i]);
+  for (int i = 0; i < N; ++i) to[i] = convert<To>(from[i]);
 }
 
 // Callers pass "all that is left", which may be negative or exceed both the tile and an int.

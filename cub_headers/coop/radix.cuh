@@ -4,6 +4,7 @@
 #pragma once
 
 #include <coop/groups.cuh>
+#include <coop/keys.cuh>
 #include <coop/operands.cuh>
 #include <cub/block/block_radix_rank.cuh>
 #include <cub/block/block_radix_sort.cuh>
@@ -50,8 +51,7 @@ class RadixSort {
                                              Sorted&... sorted_values) {
     detail::copy(keys, sorted_keys);
     (detail::copy(values, sorted_values), ...);
-    if constexpr (detail::given<Valid>)
-      pad(sorted_keys, detail::clamp<Group::size * N>(valid_items));
+    detail::pad<Group>(sorted_keys, valid_items, detail::last_key<Key, Descending>());
     const int end = detail::clamp<bits>(end_bit);
     Cub sort(storage);
     if constexpr (Descending && Striped) {
@@ -62,18 +62,6 @@ class RadixSort {
       sort.SortBlockedToStriped(sorted_keys, sorted_values..., begin_bit, end);
     } else {
       sort.Sort(sorted_keys, sorted_values..., begin_bit, end);
-    }
-  }
-
- private:
-  // The sort is stable, so padding that ties with a valid key still ends up behind it.
-  static __device__ __forceinline__ void pad(Key (&keys)[N], int valid) {
-    using Traits = cub::Traits<Key>;
-    using Bits = typename Traits::UnsignedBits;
-    const Bits last = Traits::TwiddleOut(static_cast<Bits>(Descending ? 0 : -1));
-#pragma unroll
-    for (int i = 0; i < N; ++i) {
-      if (Group::rank() * N + i >= valid) keys[i] = cuda::std::bit_cast<Key>(last);
     }
   }
 };

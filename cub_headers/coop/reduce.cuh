@@ -61,16 +61,29 @@ class Reduce {
   static __device__ __forceinline__ void run(Storage& storage, const T (&items)[N], Op op,
                                              Valid valid_items, T (&result)[1]) {
     if constexpr (detail::given<Valid>) {
-      const int valid = detail::clamp<Group::size * N>(valid_items);
-      T partial = items[0];
-#pragma unroll
-      for (int i = 1; i < N; ++i) {
-        if (Group::rank() * N + i < valid) partial = op(partial, items[i]);
-      }
-      result[0] = Cub(storage).Reduce(partial, op, valid > N ? (valid + N - 1) / N : 1);
+      detail::full_or_partial<Group::size * N>(valid_items, [&](auto valid) {
+        if constexpr (detail::given<decltype(valid)>) {
+          const T own = fold(items, op, valid - Group::rank() * N);
+          result[0] = Cub(storage).Reduce(own, op, valid > N ? (valid + N - 1) / N : 1);
+        } else {
+          result[0] = Cub(storage).Reduce(fold(items, op, N), op);
+        }
+      });
     } else {
       result[0] = Cub(storage).Reduce(static_cast<T>(cub::ThreadReduce(items, op)), op);
     }
+  }
+
+ private:
+  // From left to right in a full tile too, so that a float sum rounds alike in all tiles.
+  template <class Op>
+  static __device__ __forceinline__ T fold(const T (&items)[N], Op op, int count) {
+    T total = items[0];
+#pragma unroll
+    for (int i = 1; i < N; ++i) {
+      if (i < count) total = op(total, items[i]);
+    }
+    return total;
   }
 };
 

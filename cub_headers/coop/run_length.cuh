@@ -3,10 +3,10 @@
 
 #pragma once
 
+#include <coop/direct.cuh>
 #include <coop/groups.cuh>
 #include <coop/operands.cuh>
 #include <cub/block/block_run_length_decode.cuh>
-#include <cub/block/block_store.cuh>
 
 namespace coop {
 
@@ -106,8 +106,8 @@ class RunLengthDecodeInto {
     for (long long first = 0; first < end; first += window) {
       T items[N];
       decoder.RunLengthDecode(items, static_cast<unsigned>(first));
-      cub::StoreDirectBlocked(Group::rank(), destination.from(offset + first), items,
-                              detail::clamp<window>(end - first));
+      detail::store_direct(Group::rank(), destination.from(offset + first), items,
+                           detail::clamp<window>(end - first));
     }
     total[0] = size;
   }

@@ -40,21 +40,23 @@ class TopK {
   static __device__ __forceinline__ void run(Storage& storage, const Key (&keys)[N],
                                              const Values& values, long long k, Valid valid_items,
                                              Key (&top_keys)[N], Top&... top_values) {
-    constexpr bool full = !detail::given<Valid>;
     const int count = detail::clamp<Group::size * N>(k);
-    const int valid = detail::clamp<Group::size * N>(valid_items);
     detail::copy(keys, top_keys);
     (detail::copy(values, top_values), ...);
-    Cub select(storage);
-    if constexpr (Largest && detail::given<Values>) {
-      select.template max_pairs<full>(top_keys, top_values..., count, valid);
-    } else if constexpr (Largest) {
-      select.template max_keys<full>(top_keys, count, valid);
-    } else if constexpr (detail::given<Values>) {
-      select.template min_pairs<full>(top_keys, top_values..., count, valid);
-    } else {
-      select.template min_keys<full>(top_keys, count, valid);
-    }
+    detail::full_or_partial<Group::size * N>(valid_items, [&](auto valid_or_none) {
+      constexpr bool full = !detail::given<decltype(valid_or_none)>;
+      const int valid = detail::clamp<Group::size * N>(valid_or_none);
+      Cub select(storage);
+      if constexpr (Largest && detail::given<Values>) {
+        select.template max_pairs<full>(top_keys, top_values..., count, valid);
+      } else if constexpr (Largest) {
+        select.template max_keys<full>(top_keys, count, valid);
+      } else if constexpr (detail::given<Values>) {
+        select.template min_pairs<full>(top_keys, top_values..., count, valid);
+      } else {
+        select.template min_keys<full>(top_keys, count, valid);
+      }
+    });
   }
 };
 

@@ -19,23 +19,18 @@ SHUFFLES = ("up", "down", "offset", "rotate")
 def load(call: Call) -> Plan:
     if call.has("oob_default") and not call.has("valid_items"):
         raise ValueError("oob_default fills the items past valid_items; pass valid_items too")
-    return _transfer(call, "source", "LOAD")
+    return _transfer(call, "LOAD")
 
 
 def store(call: Call) -> Plan:
     require_assignable("destination", call["destination"].dtype, call["items"].dtype, converts=True)
-    return _transfer(call, "destination", "STORE")
+    return _transfer(call, "STORE")
 
 
-def _transfer(call: Call, memory: str, verb: str) -> Plan:
-    items, array, algorithm = call["items"], call[memory], call["algorithm"]
+def _transfer(call: Call, verb: str) -> Plan:
     _require_on_group(call, "algorithm", WARP_ALGORITHMS)
-    # CUB itself goes item by item where it has no aligned pointer to the items' own type.
-    if algorithm == "vectorize" and not (array.contiguous and array.dtype == items.dtype):
-        algorithm = "direct"
-    return Plan(
-        (items.dtype, items.count, "cub::" + f"{call.group.kind}_{verb}_{algorithm}".upper())
-    )
+    algorithm = "cub::" + f"{call.group.kind}_{verb}_{call['algorithm']}".upper()
+    return Plan((call["items"].dtype, call["items"].count, algorithm))
 
 
 def exchange(call: Call) -> Plan:

@@ -28,7 +28,9 @@ class Checkout:
     @property
     def mention(self) -> re.Pattern[str]:
         """Finds the root where a path starts with it."""
-        return re.compile(rf"(?<![\w./-]){re.escape(os.fsdecode(self.root))}(?![\w.-])")
+        root = re.escape(os.fsdecode(self.root))
+        # With the fixed text first, the search is many times faster.
+        return re.compile(rf"{root}(?<![\w./-]{root})(?![\w.-])")
 
     def digest(self, *parts: object) -> str:
         """Return a hash of these values that is the same wherever the project is."""

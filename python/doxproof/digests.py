@@ -11,13 +11,18 @@ from pathlib import Path
 
 def digest(*parts: object) -> str:
     """Return a short hash of values whose ``repr`` is stable."""
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+    return content_digest(repr(parts).encode())
+
+
+def content_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:24]
 
 
 def file_digest(path: str | os.PathLike[str]) -> str:
     """Return a short hash of a file. One that cannot be read has the empty hash."""
     try:
-        return hashlib.sha256(Path(path).read_bytes()).hexdigest()[:24]
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - pathlib doubles the time
+            return content_digest(file.read())
     except OSError:
         return ""
 

@@ -71,6 +71,12 @@ def names(text: str) -> set[str]:
     return set(re.findall(NAME, _NOT_CODE.sub(" ", text)))
 
 
+def occurrences(name: str, code: str) -> Iterator[re.Match[str]]:
+    """Find a whole word. With the word first in the pattern, the search is many times faster."""
+    word = re.escape(name)
+    return re.finditer(rf"{word}\b(?<!\w{word})", code)
+
+
 def spanning_tokens(text: str) -> Iterator[Token]:
     """Yield the comments and strings that go on over more than one line."""
     number, counted = 1, 0

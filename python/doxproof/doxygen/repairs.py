@@ -9,10 +9,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from doxproof.cpp import lexer
+from doxproof.digests import content_digest
 from doxproof.doxygen import rewrites, statements
 from doxproof.doxygen.doxyfile import Settings
 from doxproof.doxygen.macros import Macros
@@ -35,12 +36,17 @@ _TAB = 8
 _NO_FILE = "@example names no file; for a heading, write @par Example"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Mended:
-    """A header's content for Doxygen, and what was wrong with it."""
+    """A header's content for Doxygen, what was wrong with it, and what else its scan found."""
 
-    content: bytes = b""
-    findings: list[Finding] = field(default_factory=list)
+    content: bytes
+    findings: list[Finding]
+    # The macros that Doxygen must expand to find what some comment is about.
+    declaring: set[str]
+    comments: list[statements.Comment]
+    # The hash of the text in which those comments have their places.
+    scanned: str
 
 
 class Mender:
@@ -48,12 +54,12 @@ class Mender:
 
     def __init__(self, settings: Settings, macros: Macros, *, keeps_ids: bool = False) -> None:
         self._macros = macros
-        # The macros that Doxygen must expand to find what some comment is about.
-        self.declaring: set[str] = set()
         # A declaration in other words gets another id.
         self._rewriter = None if keeps_ids else rewrites.Rewriter(macros)
         self._expands_all = settings.expands_all
-        self._example_folders = settings.paths("EXAMPLE_PATH")
+        files = (file for folder in settings.paths("EXAMPLE_PATH") for file in folder.glob("*"))
+        # The files that @example may name with a plain word.
+        self.examples = sorted(f.name for f in files if f.name.isidentifier() and f.is_file())
         aliases = [alias.partition("=")[::2] for alias in settings.items("ALIASES")]
         self._has_own_example = any(name.strip() == "example" for name, _ in aliases)
 
@@ -72,26 +78,29 @@ class Mender:
         )
         self._markdown = settings.flag("MARKDOWN_SUPPORT")
 
-    def mend(self, path: Path, content: bytes) -> Mended | None:
-        """Return None for a header that Doxygen can take as it is."""
+    def mend(self, path: Path, content: bytes) -> Mended:
         # One character a byte: the slips are ASCII, and the rest goes back unchanged.
-        text, mended = content.decode("latin-1"), Mended()
+        text = content.decode("latin-1")
         outline = statements.outline(text, self._macros)
-        self.declaring.update(rewrites.declaring_macros(outline))
         edits = {*self._edits(text), *rewrites.stray_comments(text, outline)}
         edits.update(rewrites.hidden_braces(text, outline))
         if self._expands_all:
             edits.update(rewrites.glued_words(outline.code, self._macros))
         edits.update(self._rewriter.edits(outline.code) if self._rewriter else ())
-        parts, done = [], 0
+        parts, findings, done = [], [], 0
         for at, length, replacement, fault, fault_at in sorted(edits):
             if fault:
                 where = Location(path.resolve(), text.count("\n", 0, fault_at or at) + 1)
-                mended.findings.append(Finding(where, "comment", fault))
+                findings.append(Finding(where, "comment", fault))
             parts += [text[done:at], replacement]
             done = max(done, at + length)
-        mended.content = "".join([*parts, text[done:]]).encode("latin-1")
-        return mended if edits else None
+        return Mended(
+            "".join([*parts, text[done:]]).encode("latin-1"),
+            findings,
+            set(rewrites.declaring_macros(outline)),
+            outline.comments,
+            content_digest(text.encode()),
+        )
 
     def _edits(self, text: str) -> Iterator[Edit]:
         opened = None
@@ -160,7 +169,7 @@ class Mender:
     def _is_example(self, word: str) -> bool:
         if re.fullmatch(r'"?[\w./+-]*[./][\w+-]+"?|".*', word):
             return True
-        return word.isidentifier() and any((f / word).is_file() for f in self._example_folders)
+        return word in self.examples
 
 
 def _tabbed_margin(comment: re.Match[str]) -> Iterator[Edit]:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from doxproof.cpp import tokens
+from doxproof.cpp import lexer, tokens
 from doxproof.doxygen import macros as meanings
 from doxproof.doxygen.macros import Macro, Macros, Syntax
 from doxproof.doxygen.statements import Comment, Outline, spaces_for
@@ -122,12 +122,14 @@ class Rewriter:
     def __init__(self, macros: Macros) -> None:
         self._macros = {name: macro for name, macro in macros.items() if _needs_help(macro)}
         self._known = macros
-        names = [*self._macros, "explicit", "requires", r"\w*DEPRECATED\w*"]
-        self._words = re.compile(rf"\b(?:{'|'.join(names)})\b")
 
     def edits(self, code: str) -> Iterator[Edit]:
+        names = {name for name in (*self._macros, "explicit", "requires") if name in code}
+        if "DEPRECATED" in code:
+            names.update(word for word in re.findall(r"\w+", code) if "DEPRECATED" in word)
+        words = [word for name in names for word in lexer.occurrences(name, code)]
         done = 0
-        for word in self._words.finditer(code):
+        for word in sorted(words, key=re.Match.start):
             if word.start() >= done:
                 for edit in self._edits(code, word):
                     done = max(done, edit.at + edit.length)

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import fnmatch
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from doxproof.doxygen import inputs, markdown, messages, plain_comments
+from doxproof.doxygen import inputs, messages
+from doxproof.doxygen.copies import Copies
 from doxproof.doxygen.doxyfile import Settings
-from doxproof.doxygen.repairs import Mended, Mender
 from doxproof.doxygen.sources import Sources
 from doxproof.doxygen.tool import Doxygen
 from doxproof.findings import Finding, UsageError
@@ -75,18 +73,19 @@ class Run:
     ) -> None:
         self._settings = settings
         self._headers = {file: sources.content(file) for file in only or sources.files}
-        self._slips: dict[Path, list[Finding]] = {}
         shutil.rmtree(xml, ignore_errors=True)
         xml.mkdir(parents=True)
         configuration = xml.with_name("Doxyfile")
-        mender = Mender(settings, sources.macros, keeps_ids=keeps_ids)
-        lines = _configuration(settings, xml, self._mended(mender, xml.with_name("mended")))
+        self.copies = Copies(
+            xml.with_name("mended"), self._headers, settings, sources.macros, keeps_ids=keeps_ids
+        )
+        lines = _configuration(settings, xml, self.copies.filters)
         files = list(map(str, only)) or settings.items("INPUT") or ["."]
         files[:0] = _primer(settings, sources.definitions.redefining, xml.with_name(PRIMER))
         lines.append(f"INPUT = {' '.join(map(quoted, files))}")
         if not keeps_ids:
             lines += _cuda(settings)
-            lines.append(f"EXPAND_AS_DEFINED += {' '.join(sorted(mender.declaring))}")
+            lines.append(f"EXPAND_AS_DEFINED += {' '.join(sorted(self.copies.declaring))}")
         if only:
             lines += _LEAVE_NOTHING_OUT
         configuration.write_text("\n".join(lines) + "\n", encoding="utf-8")
@@ -99,33 +98,7 @@ class Run:
             stdout=subprocess.DEVNULL,
             stderr=self._printed,
         )
-
-    def _mended(self, mender: Mender, folder: Path) -> list[str]:
-        """Write the copies that Doxygen must read instead, and return filters that show them."""
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        filters = []
-        for number, (path, content) in enumerate(self._headers.items()):
-            if not self._is_filtered(path) and (mended := self._copy(mender, path, content)):
-                (copy := folder / str(number)).write_bytes(mended.content)
-                self._slips[path] = mended.findings
-                # Doxygen matches byte by byte, and no byte beyond ASCII matches itself.
-                pattern = re.sub(rb"[^\w/. -]", b"?", path.as_posix().encode()).decode()
-                # Doxygen adds the header's name to the command; the "#" makes that a comment.
-                filters.append(quoted(f"{pattern}=cat {shlex.quote(str(copy))} #"))
-        return filters
-
-    def _copy(self, mender: Mender, path: Path, content: bytes) -> Mended | None:
-        if path.suffix.lower() in markdown.SUFFIXES:
-            plain = markdown.with_plain_links(path, content)
-            return Mended(plain) if plain != content else None
-        is_code = inputs.is_c_family(path, self._settings)
-        return self._mend(mender, path, content) if is_code else None
-
-    def _is_filtered(self, path: Path) -> bool:
-        patterns = [item.partition("=")[0] for item in self._settings.items("FILTER_PATTERNS")]
-        matches = any(fnmatch.fnmatch(path.as_posix(), pattern) for pattern in patterns)
-        return matches or bool(self._settings.items("INPUT_FILTER"))
+        self.copies.save()
 
     def findings(self) -> list[Finding]:
         """Wait for Doxygen, and return its warnings."""
@@ -139,14 +112,6 @@ class Run:
             raise UsageError(f"Doxygen {how} on {self._settings.doxyfile}: {last}")
         return sorted(set(messages.findings(printed, self._settings, self._headers)))
 
-    def _mend(self, mender: Mender, path: Path, content: bytes) -> Mended | None:
-        shown = plain_comments.promoted(content) if self._settings.plain_comments else content
-        return mender.mend(path, shown) or (Mended(shown) if shown != content else None)
-
-    def slips(self, read: Container[Path]) -> list[Finding]:
-        """Return what was mended in the headers that Doxygen did not exclude."""
-        return [f for path, found in self._slips.items() if path.resolve() in read for f in found]
-
 
 def _configuration(settings: Settings, xml: Path, filters: list[str]) -> list[str]:
     return [
@@ -156,7 +121,7 @@ def _configuration(settings: Settings, xml: Path, filters: list[str]) -> list[st
         f"STRIP_FROM_PATH = {' '.join(map(quoted, settings.roots))}",
         f"EXCLUDE += {quoted(xml.parent.parent)}",
         f"EXTENSION_MAPPING += {PRIMER.rpartition('.')[2]}=C++",
-        f"FILTER_PATTERNS += {' '.join(filters)}",
+        f"FILTER_PATTERNS += {' '.join(map(quoted, filters))}",
     ]
 
 

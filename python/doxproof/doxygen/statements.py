@@ -155,7 +155,7 @@ class _Scanner:
         marks = [*_NOT_CODE.finditer(self._text), *_ENDS.finditer(code), *_ACCESS.finditer(code)]
         for name, macro in self._macros.items():
             if macro.scopes and name in code:
-                marks += re.finditer(rf"{name}\b(?<!\w{name})", code)
+                marks += lexer.occurrences(name, code)
         for mark in sorted(marks, key=re.Match.start):
             first = mark[0][0]
             if first == "#":

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import shutil
 from collections import defaultdict
 from collections.abc import Mapping
@@ -11,7 +10,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from doxproof.checkout import Checkout
-from doxproof.digests import digest, file_digest, load_intact, own_digest, save_intact
+from doxproof.digests import (
+    content_digest,
+    digest,
+    file_digest,
+    load_intact,
+    own_digest,
+    save_intact,
+)
 from doxproof.doxygen import inputs, recorded
 from doxproof.doxygen.aliases import Aliases
 from doxproof.doxygen.doxyfile import Settings
@@ -116,9 +122,7 @@ class Reference:
     def _start(self) -> None:
         settings, origin = self.settings, self._origin
         attached = [(path, file_digest(path)) for path in self._attached]
-        read = sorted(
-            (path, hashlib.sha256(data).digest()) for path, data in self._sources.contents.items()
-        )
+        read = sorted((path, content_digest(data)) for path, data in self._sources.contents.items())
         version = origin.version if isinstance(origin, Doxygen) else ""
         choices = (self.placement, settings.plain_comments, self._internal)
         self._configuration = self._checkout.digest(
@@ -145,15 +149,23 @@ class Reference:
             self._outcome = self._planned(self.placement, trees)
             self.folder.mkdir(parents=True, exist_ok=True)
             save_intact(self.folder / "outcome", self._outcome)
-            shutil.rmtree(self.folder / "pages", ignore_errors=True)
+            self._run = None
         self._sources.contents = dict.fromkeys(self._sources.contents, b"")
-        (self.folder / "pages").mkdir(exist_ok=True)
-        for name, content in self._outcome.contents.items():
+        self._write_pages(self.placement, self._outcome.contents)
+        return self._outcome.findings
+
+    def _write_pages(self, placement: Placement, contents: Mapping[str, str]) -> None:
+        """Reading a file is much faster than replacing it, and most stay as they are."""
+        folder = self.folder / "pages"
+        folder.mkdir(exist_ok=True)
+        for gone in set(folder.iterdir()).difference(map(self.source, contents)):
+            gone.unlink()
+        for name, content in contents.items():
             text = f".. doxproof-page:: {content}\n"
             if name == "index":
-                text = "\n\n".join(filter(None, (self.placement.above, text, self.placement.below)))
-            self.source(name).write_text(text, encoding="utf-8")
-        return self._outcome.findings
+                text = "\n\n".join(filter(None, (placement.above, text, placement.below)))
+            if file_digest(source := self.source(name)) != content_digest(text.encode()):
+                source.write_bytes(text.encode())
 
     @property
     def is_adopted(self) -> bool:
@@ -252,7 +264,7 @@ class Reference:
             recorded.shorten_paths((c.element for c in library.compounds.values()), self.settings)
         corrections.apply(library, self.headers, self.macros, is_adopted=self.is_adopted)
         missing = function_objects.note_calls(library, library)
-        if self._run and not self._outcome:
+        if self._run:
             self._read_excluded_types(missing)
         if self._excluded_xml.is_dir() and isinstance(self._origin, Doxygen):
             function_objects.note_calls(library, Library(self._excluded_xml))
@@ -308,6 +320,8 @@ class Reference:
         )
 
     def _planned(self, placement: Placement, trees: Trees) -> _Outcome:
+        # Doxygen is still at work.
+        _ = self._providers
         findings = self._findings(self._run) if self._run else []
         named = "PROJECT_NAME" in self.settings.changed and self.settings.text("PROJECT_NAME")
         title = placement.title or f"{named or self.name} reference"
@@ -346,8 +360,12 @@ class Reference:
             raise StopBuild(Finding(where, "doxyfile", message, hint))
         files = [self.library.symbols[key] for key in self.library.files.values()]
         findings = doxygen_findings.sifted(findings, self.library, self.headers)
-        findings += run.slips({self.headers.places(file)[0].path for file in files})
-        lost = lost_comments.find(self.library, self.headers, self.settings, self.macros, findings)
+        # Doxygen has not read the headers that it excludes.
+        read = {self.headers.places(file)[0].path for file in files}
+        findings += [slip for slip in run.copies.slips if slip.location.path in read]
+        lost = lost_comments.find(
+            self.library, self.headers, self.settings, self.macros, run.copies.comments_in, findings
+        )
         return [*findings, *lost]
 
     def _shown(self, page: Page) -> list[str]:

@@ -7,7 +7,7 @@ import functools
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from doxproof.cpp import suffixes
@@ -45,7 +45,12 @@ _Pairs = set[tuple[str, str]]
 
 
 def find(
-    library: Library, headers: Headers, settings: Settings, macros: Macros, known: list[Finding]
+    library: Library,
+    headers: Headers,
+    settings: Settings,
+    macros: Macros,
+    comments_in: Callable[[str], list[Comment]],
+    known: list[Finding],
 ) -> Iterator[Finding]:
     """``known`` are the findings so far; a comment that has one does not get another."""
     search = _Search(library, headers, settings, macros)
@@ -53,7 +58,7 @@ def find(
         path = headers.places(library.symbols[key])[0].path
         if path != settings.doxyfile and inputs.is_c_family(path, settings):
             reported = {f.location.line for f in known if f.location.path == path}
-            yield from search.in_file(path, reported)
+            yield from search.in_file(path, comments_in(headers.read(path).text), reported)
 
 
 class _Search:
@@ -68,12 +73,12 @@ class _Search:
             self._by_name[symbol.stem].append(symbol)
             for place in headers.places(symbol):
                 self._by_line[place.path][place.line].append(symbol)
-        self._pairs_of = functools.cache(_shown_pairs)
+        self._text_of = functools.cache(_shown_text)
 
-    def in_file(self, path: Path, reported: set[int]) -> Iterator[Finding]:
+    def in_file(self, path: Path, comments: list[Comment], reported: set[int]) -> Iterator[Finding]:
         header = self._headers.read(path)
         skipped_branches = set()
-        for comment in statements.outline(header.text, self._macros).comments:
+        for comment in comments:
             end = comment.statement.end if comment.statement else comment.end
             lines = range(header.line_at(comment.start), header.line_at(max(end, comment.end)) + 1)
             if self._is_shown(comment, path, header) or self._is_hidden(comment, path):
@@ -118,14 +123,22 @@ class _Search:
         named = (symbol for name in names for symbol in self._by_name.get(name, ()))
         compounds = self._library.compounds.values() if is_structural else ()
         candidates = itertools.chain(named, *here.values(), compounds)
-        if any(_has(self._pairs_of(symbol), said) for symbol in candidates):
+        if any(self._has(said, [symbol]) for symbol in candidates):
             return True
         # Such a comment can be about any symbol. Reading them all is slow, so that comes last.
-        return is_structural and _has(self._all_pairs, said)
+        return is_structural and self._has(said, self._library.symbols.values())
 
-    @functools.cached_property
-    def _all_pairs(self) -> _Pairs:
-        return set().union(*map(self._pairs_of, self._library.symbols.values()))
+    def _has(self, said: _Pairs, symbols: Iterable[Symbol]) -> bool:
+        """Markup, aliases and commands change some of a comment's words on their way."""
+        missing = set(said)
+        for text in map(self._text_of, symbols):
+            # Few texts have the words at all, and only those are split.
+            if any(first in text and second in text for first, second in missing):
+                words = _WORD.findall(text)
+                missing -= {*itertools.pairwise(words), *((word, "") for word in words)}
+                if 2 * len(missing) <= len(said):
+                    return True
+        return False
 
     def _is_hidden(self, comment: Comment, path: Path) -> bool:
         if comment.is_hidden or _LICENCE.search(comment.text):
@@ -218,7 +231,7 @@ def _pairs(text: str) -> _Pairs:
     return {(words[0], "")} if len(words) == 1 else set(itertools.pairwise(words))
 
 
-def _shown_pairs(symbol: Symbol) -> _Pairs:
+def _shown_text(symbol: Symbol) -> str:
     element = symbol.element
     parts: Iterable = itertools.chain(  # type: ignore[type-arg]
         element.iterchildren("title", *DESCRIPTIONS),
@@ -227,10 +240,4 @@ def _shown_pairs(symbol: Symbol) -> _Pairs:
         element.iterfind("sectiondef/header"),
         element.iterfind("sectiondef/description"),
     )
-    words = _WORD.findall(" ".join(text for part in parts for text in part.itertext()).lower())
-    return {*itertools.pairwise(words), *((word, "") for word in words)}
-
-
-def _has(shown: _Pairs, said: _Pairs) -> bool:
-    """Markup, aliases and commands change some of a comment's words on their way."""
-    return 2 * len(said & shown) >= len(said)
+    return " ".join(text for part in parts for text in part.itertext()).lower()

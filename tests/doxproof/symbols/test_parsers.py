@@ -80,11 +80,8 @@ def test_aliases_expand_or_say_why_not(text):
 )
 def test_mending_keeps_every_line_in_its_place(text):
     mender = Mender(doxyfile(r"rst=\verbatim embed:rst", r"endrst=\endverbatim"), {})
-    if mended := mender.mend(Path("a.h"), text.encode()):
-        lines = mended.content.decode().split("\n")
-        assert [line.count("int a;") for line in lines] == [
-            s.count("int a;") for s in text.split("\n")
-        ]
+    lines = mender.mend(Path("a.h"), text.encode()).content.decode().split("\n")
+    assert [line.count("int a;") for line in lines] == [s.count("int a;") for s in text.split("\n")]
 
 
 @seeded
@@ -118,8 +115,8 @@ def test_any_code_can_be_outlined_and_rewritten_line_for_line(text):
     assert all(text[each.start : each.end] == each.text for each in outline.comments)
     for statement in outline.statements:
         statements.declared_name(statement.code, known)
-    if mended := Mender(doxyfile(), known).mend(Path("a.h"), text.encode()):
-        assert mended.content.count(b"\n") == text.count("\n")
+    mended = Mender(doxyfile(), known).mend(Path("a.h"), text.encode())
+    assert mended.content.count(b"\n") == text.count("\n")
 
 
 CONDITIONS = st.recursive(

@@ -121,6 +121,14 @@ def test_random_edits(project, editor, seed):
         assert_as_cold(project)
 
 
+def test_header_is_scanned_again_when_a_macro_that_it_uses_changes(project):
+    project.header("macros.h", "#define WHEN(...)")
+    project.header("a.h", "/// One.\ntemplate <class T> WHEN(sizeof(T) > 1) void a(T);")
+    project.build()
+    project.header("macros.h", "#define WHEN(...) requires(__VA_ARGS__)")
+    assert_as_cold(project)
+
+
 def test_one_core_gives_the_same_site(project, editor):
     editor(0)
     parallel = snapshot(project, project.build())
@@ -164,7 +172,16 @@ def test_new_time_stamps_change_nothing_and_an_edit_only_its_pages(project):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "pattern",
-    ["*.pickle", "*.cache", "*.doctree", "outcome", "struct*.xml", "searchindex.js", "p?.html"],
+    [
+        "*.pickle",
+        "*.cache",
+        "*.doctree",
+        "outcome",
+        "*.scans",
+        "struct*.xml",
+        "searchindex.js",
+        "p?.html",
+    ],
 )
 def test_damaged_cache_heals(project, editor, pattern):
     editor(1)

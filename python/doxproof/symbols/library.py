@@ -14,11 +14,12 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from doxproof.cpp import tokens
-from doxproof.digests import digest
+from doxproof.digests import content_digest, digest
 from doxproof.doxygen import xmlfiles
 from doxproof.symbols import inheritance, quirks
 from doxproof.symbols.model import CLASSES, DESCRIPTIONS, Symbol, text_of
 
+_GRAPHS = ("incdepgraph", "invincdepgraph", "inheritancegraph", "collaborationgraph")
 _SCOPED = CLASSES | {"namespace", "concept"}
 # The names that Doxygen makes up for what has none.
 _MADE_UP = re.compile(r"@\d+|__pad\d+__|\[\w+\]\..*")
@@ -41,9 +42,9 @@ class Library:
         self.index = xmlfiles.parse(xml / "index.xml")
         quirks.remove_our_own(self.index)
         for entry in self.index.iterchildren("compound"):
-            for element in xmlfiles.parse(xml / f"{entry.get('refid')}.xml").iterchildren(
-                "compounddef"
-            ):
+            for element in self._definitions(entry.get("refid", "")):
+                # These grow with the square of a library, and are most of a large one's XML.
+                etree.strip_elements(element, "listofallmembers", *_GRAPHS)
                 quirks.name_anonymous_namespace(element, entry)
                 self._add_compound(element)
         for compound in self.compounds.values():
@@ -55,6 +56,13 @@ class Library:
             self._copy_inherited()
         self._adopt_unnamed_types()
         self._merge_typedefs()
+
+    def _definitions(self, identifier: str) -> Iterator[Element]:
+        return xmlfiles.parse(self.xml / f"{identifier}.xml").iterchildren("compounddef")
+
+    def graphs(self, compound: Symbol) -> list[Element]:
+        """Return Doxygen's graphs of includes, bases and uses. They are read again each time."""
+        return [g for each in self._definitions(compound.id) for g in each.iterchildren(*_GRAPHS)]
 
     def members(self, compound: Symbol) -> Iterator[Symbol]:
         """Yield a compound's members, those too that Doxygen moved into a group."""
@@ -129,12 +137,12 @@ class Library:
         """Return a hash of all that decides how a symbol's entry looks."""
         shown = [symbol, *self.calls.get(symbol.id, ())]
         owned = [label for label, owner in self.label_owners.items() if owner == symbol.id]
-        return digest([etree.tostring(each.element) for each in shown], symbol.kind, owned)
+        return digest(_xml_digest(each.element for each in shown), symbol.kind, owned)
 
     def comment_digest(self, compound: Symbol) -> str:
         """Return a hash of a compound's own comments, which its members do not change."""
         parts = compound.element.xpath("*[not(self::sectiondef)] | sectiondef/description")
-        return digest([etree.tostring(part) for part in parts])  # type: ignore[union-attr, arg-type]
+        return _xml_digest(parts)  # type: ignore[arg-type]
 
     @functools.cached_property
     def label_owners(self) -> dict[str, str]:
@@ -256,3 +264,7 @@ class Library:
                 if typedef.text("type").rpartition(" ")[2] in (tag.name, tag.qualified):
                     self.owners[typedef.id] = tag.id
                     quirks.move_comment(typedef, tag)
+
+
+def _xml_digest(elements: Iterable[Element]) -> str:
+    return content_digest(b"".join(map(etree.tostring, elements)))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # Returns the reference whose XML lies in a folder.
 ReferenceAt = Callable[["Sphinx", str], Reference]
-_UNUSED = ("listofallmembers", "programlisting", "conceptparts", "references", "referencedby")
+_UNUSED = ("programlisting", "conceptparts", "references", "referencedby")
 
 
 def is_foreign(compound: Symbol) -> bool:
@@ -38,7 +38,7 @@ class Parser(parser.DoxygenParser):
         super().__init__(app)
         self._reference_at, self._is_generated = reference_at, is_generated
         self._index = functools.cache(self._indexed)
-        self._compounds: dict[tuple[str, str], parser.DoxygenCompound] = {}
+        self._compounds: dict[tuple[str, str, bool], parser.DoxygenCompound] = {}
 
     def serve_current_document(self) -> None:
         """Take the place of Breathe's own parser, which its source-read handler has put there."""
@@ -69,12 +69,15 @@ class Parser(parser.DoxygenParser):
 
     def parse_compound(self, refid: str, project_info: Any) -> parser.DoxygenCompound:
         reference = self._reference_at(self.app, str(project_info.project_path()))
-        library, key = reference.library, (reference.name, refid)
-        compound = library.compounds[refid]
+        library, is_generated = reference.library, self._is_generated(self.app.env.docname)
+        compound, key = library.compounds[refid], (reference.name, refid, is_generated)
         self._depend(reference, refid, *(member.compound for member in library.members(compound)))
         if key not in self._compounds:
-            root = _parsed(_document(library, compound))
-            self._compounds[key] = parser.DoxygenCompound(root, self, project_info)
+            document = _document(library, compound)
+            if not is_generated:
+                # For the option :allow-dot-graphs:.
+                document[0].extend(library.graphs(compound))
+            self._compounds[key] = parser.DoxygenCompound(_parsed(document), self, project_info)
         return self._compounds[key]
 
     def _depend(self, reference: Reference, *names: str) -> None:

@@ -17,12 +17,12 @@ from doxproof.symbols.model import DESCRIPTIONS, text_of
 
 # What a page shows of a symbol's XML, and what Doxygen only works out from the code.
 _ACCOUNTED_FOR = frozenset(
-    """argsstring basecompoundref bitfield collaborationgraph compoundname conceptparts definition
-    derivedcompoundref enumvalue exceptions exports incdepgraph includedby includes inheritancegraph
-    initializer innerclass innerconcept innerdir innerfile innergroup innermodule innernamespace
-    innerpage invincdepgraph listofallmembers location name param programlisting qualifiedname
-    qualifier referencedby references reimplementedby reimplements requirementslist requiresclause
-    satisfies sectiondef tableofcontents templateparamlist title type verifies""".split()  # noqa: SIM905
+    """argsstring basecompoundref bitfield compoundname conceptparts definition derivedcompoundref
+    enumvalue exceptions exports includedby includes initializer innerclass innerconcept innerdir
+    innerfile innergroup innermodule innernamespace innerpage location name param programlisting
+    qualifiedname qualifier referencedby references reimplementedby reimplements requirementslist
+    requiresclause satisfies sectiondef tableofcontents templateparamlist title
+    type verifies""".split()  # noqa: SIM905
 ).union(DESCRIPTIONS)
 
 

@@ -141,3 +141,14 @@ def test_every_option_shows_what_breathe_shows(project, command, landing):
     addresses = [f"{item.page}#{item.anchor}" for item in inventory.read(project.site)]
     assert [a for a in addresses if "modindex" not in a and not landing(project.site, a)] == []
     assert {item.name for item in names} <= project.inventory().keys()
+
+
+def test_allow_dot_graphs_draws_doxygen_s_graphs(project, command):
+    project.header("crate.h", "/// A.\nstruct Box {};\n/// B.\nstruct Crate : Box {};")
+    project.write(
+        "docs/guide.rst", "Guide\n=====\n\n.. doxygenstruct:: Crate\n   :allow-dot-graphs:\n"
+    )
+    command("-q", "-b", "pseudoxml", "docs", project.site, module="sphinx")
+    page = (project.site / "guide.pseudoxml").read_text()
+    assert "Inheritance diagram for Crate:" in page
+    assert "Collaboration diagram for Crate:" in page

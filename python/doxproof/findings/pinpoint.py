@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import re
 from collections.abc import Iterable
@@ -18,6 +19,8 @@ _INLINE_MARKUP = re.compile(
 _REACH = 400
 # How far Doxygen's line may be from the true one.
 _DRIFT = 60
+# A page asks about the same few files many times.
+_KEPT_OPEN = 4
 
 
 def paragraph(start: Location) -> list[tuple[Location, str]]:
@@ -45,9 +48,10 @@ def in_block(start: Location, needle: str) -> Location | None:
     if found := in_paragraph(start, needle):
         return found
     lines = _lines(start.path)[start.line - 1 : start.line - 1 + _REACH]
-    texts = [_MARGIN.sub("", line) for line in lines]
-    for offset, text in enumerate(texts[1:], 1):
-        if text.strip() and _indent(text) <= _indent(texts[0]):
+    texts = (_MARGIN.sub("", line) for line in lines)
+    first = next(texts, "")
+    for offset, text in enumerate(texts, 1):
+        if text.strip() and _indent(text) <= _indent(first):
             break
         if re.search(rf"(?<!\w){re.escape(needle)}(?!\w)", text):
             return Location(start.path, start.line + offset)
@@ -112,18 +116,24 @@ def _indent(text: str) -> int:
     return len(text) - len(text.lstrip())
 
 
-def _commented(lines: list[str]) -> set[int]:
+@functools.lru_cache(_KEPT_OPEN)
+def _commented(lines: tuple[str, ...]) -> frozenset[int]:
     """Return the indexes of the lines that start in a comment, with or without a margin."""
     found, is_open = set(), False
     for number, line in enumerate(lines):
         if is_open or _COMMENT_LINE.match(line):
             found.add(number)
             is_open = (is_open or line.lstrip().startswith("/*")) and "*/" not in line
-    return found
+    return frozenset(found)
 
 
-def _lines(path: Path) -> list[str]:
+def _lines(path: Path) -> tuple[str, ...]:
     try:
-        return path.read_text(encoding="utf-8", errors="replace").split("\n")
+        return _split(path.read_text(encoding="utf-8", errors="replace"))
     except OSError:
-        return []
+        return ()
+
+
+@functools.lru_cache(_KEPT_OPEN)
+def _split(text: str) -> tuple[str, ...]:
+    return tuple(text.split("\n"))

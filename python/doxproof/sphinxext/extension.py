@@ -14,7 +14,7 @@ from doxproof.sphinxext.build import build_of
 from doxproof.sphinxext.examples import margins
 from doxproof.sphinxext.figures.citations import InlineFigure
 from doxproof.sphinxext.internals import breathe_renderer, docutils_walk
-from doxproof.sphinxext.internals.sphinx import app_of, disconnect, filter_warnings
+from doxproof.sphinxext.internals.sphinx import app_of, disconnect, filter_warnings, skip_idle_work
 from doxproof.sphinxext.migration.adopted_entries import entries_for
 from doxproof.sphinxext.reference import badges, domains, projects
 from doxproof.sphinxext.stops import stopping
@@ -38,6 +38,7 @@ _MARKDOWN = {"m2r", "m2r2", "myst_nb", "recommonmark", "sphinx_mdinclude"}
 
 def set_up(app: Sphinx) -> None:
     docutils_walk.speed_up()
+    skip_idle_work(app)
     builders.begin_build(app)
     filter_warnings(lambda record: build_of(app).collector.allows(record))
     configuration.declare(app)

@@ -16,6 +16,7 @@ from doxproof.sphinxext.diagnostics import collector, duplicates, errata, origin
 from doxproof.sphinxext.examples import doctests, frames, includes, judging, labels, other_includes
 from doxproof.sphinxext.figures import citations, lookup, rendering
 from doxproof.sphinxext.incremental import cache, reading, writing
+from doxproof.sphinxext.internals import docutils_rst
 from doxproof.sphinxext.listings import sources
 from doxproof.sphinxext.migration import (
     addresses,
@@ -167,6 +168,7 @@ STEPS: dict[str, list[Step] | list[PageStep]] = {
         Step(summaries.note_summaries),
         Step(duplicates.note_page, LATE),
         Step(navigation.drop_leaves, LATE),
+        Step(docutils_rst.let_go, LATE),
     ],
     "env-merge-info": [Step(per_document.merge)],
     "env-updated": [

@@ -85,8 +85,7 @@ class PageWriter:
     def _write_each(self, docnames: Iterable[str]) -> _Written:
         for docname in workers.collected(docnames):
             with self._collector.step(self._step, docname):
-                doctree = self._resolved.pop(docname, None) or self._resolve(docname)
-                self._builder.write_doc(docname, doctree)
+                self._write(docname)
             path = self._builder.get_output_path(docname)
             navigation = build_of(self._app).trees.take_repeated()
             if path.is_file():
@@ -96,6 +95,10 @@ class PageWriter:
                 )
         self._written.pictures = self._builder.images
         return self._written
+
+    def _write(self, docname: str) -> None:
+        doctree = self._resolved.pop(docname, None) or self._resolve(docname)
+        self._builder.write_doc(docname, doctree)
 
     def _resolve(self, docname: str) -> nodes.document:
         env, builder = self._app.env, self._builder

@@ -79,6 +79,8 @@ def collected(docnames: Iterable[str]) -> Iterator[str]:
     """
     was_enabled = gc.isenabled()
     gc.disable()
+    # What exists by now lasts, and a worker that scanned it would have to copy its memory.
+    gc.freeze()
     try:
         for docname in docnames:
             young, rounds, _ = gc.get_count()
@@ -87,5 +89,6 @@ def collected(docnames: Iterable[str]) -> Iterator[str]:
                 gc.collect(0 if rounds < _ROUNDS else 1)
             yield docname
     finally:
+        gc.unfreeze()
         if was_enabled:
             gc.enable()

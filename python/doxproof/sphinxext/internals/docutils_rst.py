@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst import Parser, languages, states
@@ -15,6 +15,9 @@ from sphinx.domains.cpp import CPPFunctionObject
 from sphinx.util.docfields import DocFieldTransformer
 
 from doxproof.symbols.embedded import Rst
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
 
 _LABEL = re.compile(r"\s*\.\. _[^:]+:$")
 
@@ -77,6 +80,13 @@ def parse(document: nodes.document, rst: Rst, *, with_labels: bool) -> list[node
             machine.run(StringList(lines, items=origins), 0, memo, holder)
             _place_labels(holder, origins)
     return [node for node in holder.children if not isinstance(node, nodes.system_message)]
+
+
+def let_go(_: Sphinx, document: nodes.document) -> None:
+    """Let a tree that has been read become garbage. Idle machines and roles would keep it."""
+    _InComment.nested_sm_cache.clear()
+    if inliner := document.settings.env.current_document.pop("doxproof_inliner", None):
+        vars(inliner).clear()
 
 
 def _place_labels(holder: nodes.Element, origins: list[tuple[str, int]]) -> None:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import logging
 from collections.abc import Callable, Iterator
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
+from sphinx.builders import html
+from sphinx.builders.html._assets import _file_checksum
 from sphinx.environment import CONFIG_OK
 from sphinx.environment.adapters.toctree import global_toctree_for_doc
 from sphinx.util import logging as sphinx_logging
@@ -65,6 +68,13 @@ def filter_warnings(allows: Callable[[logging.LogRecord], bool]) -> None:
     for handler in logging.getLogger(sphinx_logging.NAMESPACE).handlers:
         if isinstance(handler, sphinx_logging.WarningStreamHandler):
             handler.filters.insert(0, allows)
+
+
+def skip_idle_work(app: Sphinx) -> None:
+    """Sphinx makes a record of each debug message, and resolves each asset's path for each page."""
+    if not app.verbosity:
+        logging.getLogger(sphinx_logging.NAMESPACE).setLevel(logging.INFO)
+    vars(html)["_file_checksum"] = functools.cache(_file_checksum)
 
 
 def read_document(app: Sphinx, docname: str) -> None:

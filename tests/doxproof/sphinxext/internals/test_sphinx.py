@@ -6,6 +6,7 @@ import pytest
 from doxproof.sphinxext.internals import search_index, sphinx, sphinx_cpp, sphinx_project
 from sphinx import addnodes
 from sphinx.builders import Builder, _write_docname
+from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.domains.cpp._symbol import Symbol
 from sphinx.environment.collectors import toctree
 from sphinx.project import Project
@@ -14,6 +15,10 @@ from sphinx.util import logging
 
 def test_environment_has__app(app):
     assert sphinx.app_of(app.env) is app
+
+
+def test_pages_get_their_assets_checksums_from__file_checksum():
+    assert "_file_checksum(" in inspect.getsource(StandaloneHTMLBuilder.handle_page)
 
 
 def test_builder_has__app(app):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Set
+import functools
+from collections.abc import Callable, Iterable, Iterator, Set
 from typing import TYPE_CHECKING
 
+from docutils import nodes
 from sphinx.util.build_phase import BuildPhase
 
 from doxproof.findings.report import Report
@@ -90,6 +92,21 @@ class _SiteBuilder(_AnyBuilder):
             self.env.check_consistency()
             with stopping():
                 build.writing.write(write, {*updated, *(named or ())}, everything=method == "all")
+
+    def render_partial(self, node: nodes.Node | None) -> dict[str, str]:
+        """Each page asks for the titles of its neighbours and of all the pages above it."""
+        render: Callable[..., dict[str, str]] = super().render_partial  # type: ignore[misc]
+        # Markup, such as a formula, may come out differently from page to page.
+        if not isinstance(node, nodes.title) or any(node.findall(nodes.Inline)):
+            return render(node)
+        text = str(node)
+        if text not in self._plain_titles:
+            self._plain_titles[text] = render(node)
+        return self._plain_titles[text].copy()
+
+    @functools.cached_property
+    def _plain_titles(self) -> dict[str, dict[str, str]]:
+        return {}
 
     def write_documents(self, docnames: Set[str]) -> None:
         build_of(self.sphinx).writing.write_pages(docnames)

@@ -55,6 +55,26 @@ def furo_styled(html: str) -> str:
     return get_navigation_tree(html)
 
 
+def adapt_pydata_trials(app: Sphinx, adapt: Callable[[dict[str, Any]], None]) -> None:
+    """pydata renders a page's parts once on trial, to drop the empty ones, before later handlers.
+
+    ``adapt`` is given a copy of the context for that.
+    """
+    if not _is_known(app, "pydata_sphinx_theme"):
+        return
+    from pydata_sphinx_theme import utils
+
+    theirs = inspect.unwrap(utils._update_and_remove_templates)
+
+    @functools.wraps(theirs)
+    def on_trial(app: Sphinx, context: dict[str, Any], *rest: Any, **options: Any) -> Any:
+        context = context.copy()
+        adapt(context)
+        return theirs(app, context, *rest, **options)
+
+    utils._update_and_remove_templates = on_trial
+
+
 def is_known_pydata_sidebar(app: Sphinx, function: object) -> bool:
     """Whether a context's ``generate_toctree_html`` is pydata's own."""
     is_theirs = getattr(function, "__module__", "") == "pydata_sphinx_theme.toctree"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +29,8 @@ def usage_of(path: Path) -> Usage:
     return _cpp(path.read_text(encoding="utf-8-sig", errors="replace"))
 
 
+# Many pages may show parts of one long program.
+@functools.lru_cache(maxsize=256)
 def _cpp(text: str) -> Usage:
     lines = ([token.text for token in line] for line in lexer.logical_lines(text))
     kept = (word for line in lines if line[:2] != ["#", "include"] for word in line)
@@ -44,6 +47,7 @@ def _cpp(text: str) -> Usage:
     return Usage(frozenset(names), frozenset(members))
 
 
+@functools.lru_cache(maxsize=256)
 def _python(source: bytes) -> Usage:
     try:
         everything = list(ast.walk(python.parse(source)))

@@ -21,18 +21,18 @@ class _Toctree:
     """A template's ``toctree`` function."""
 
     def __init__(self, app: Sphinx, page: str, of_sphinx: Callable[..., str]) -> None:
-        self._app, self._page, self._of_sphinx = app, page, of_sphinx
+        self.app, self.page, self._of_sphinx = app, page, of_sphinx
         self.trees = build_of(app).trees
         self.place = Place(app.builder.get_target_uri(page), _current_on(app, page))
 
     def __call__(self, **options: Any) -> str:
         if self.trees.can_share(options):
             return self.trees.shared(self.place, options, Styling())
-        branch, builder = self.place.current, self._app.builder
-        if branch == self._page or (builder.name == "dirhtml" and branch.endswith("/index")):
+        branch, builder = self.place.current, self.app.builder
+        if branch == self.page or (builder.name == "dirhtml" and branch.endswith("/index")):
             return self._of_sphinx(**options)
         # The two lie in one folder, so only the links to the branch itself differ.
-        address = builder.get_relative_uri(self._page, branch)
+        address = builder.get_relative_uri(self.page, branch)
         navigation = self.trees.of_branch(branch, options)
         return re.sub(r'href="(?:#(?=")|(?=#))', lambda _: f'href="{address}', navigation)
 
@@ -48,6 +48,7 @@ def _current_on(app: Sphinx, page: str) -> str:
 def prepare(app: Sphinx) -> None:
     build_of(app).trees = Trees(app)
     themes.replace_furo_navigation(app, _for_furo)
+    themes.adapt_pydata_trials(app, _for_pydata)
 
 
 def replace_toctree(app: Sphinx, page: str, _: str, context: dict[str, Any], __: Any) -> None:
@@ -66,10 +67,17 @@ def _for_furo(context: dict[str, Any]) -> str | None:
 def replace_pydata_sidebar(
     app: Sphinx, page: str, _: str, context: dict[str, Any], __: Any
 ) -> None:
+    _for_pydata(context)
+
+
+def _for_pydata(context: dict[str, Any]) -> None:
     """This serves the themes that are built on pydata's too, such as the book theme."""
     toctree = context.get("toctree")
     of_theme: Any = context.get("generate_toctree_html")
-    if not isinstance(toctree, _Toctree) or not themes.is_known_pydata_sidebar(app, of_theme):
+    if not isinstance(toctree, _Toctree):
+        return
+    app, page = toctree.app, toctree.page
+    if not themes.is_known_pydata_sidebar(app, of_theme):
         return
 
     def is_below_section(options: dict[str, Any], top: str | None) -> bool:

@@ -92,6 +92,21 @@ def test_tree_is_resolved_for_the_site_and_not_for_each_page(project):
     assert "styled 2\n" in project.sphinx_build().output
 
 
+def test_book_theme_s_trial_of_the_sidebar_shares_the_tree_too(project):
+    for number in range(3):
+        project.write(f"docs/part{number}/page.rst", "Page\n====\n")
+    project.append("docs/guide.rst", "\n.. toctree::\n   :glob:\n\n   part*/page")
+    project.configure(html_theme="sphinx_book_theme")
+    project.append("docs/conf.py", """
+        from pydata_sphinx_theme import toctree
+
+        def setup(app):
+            add = toctree.add_collapse_checkboxes
+            toctree.add_collapse_checkboxes = lambda soup: print("styled") or add(soup)
+    """)  # fmt: skip
+    assert project.sphinx_build().output.count("styled\n") == 2
+
+
 @pytest.mark.parametrize("theme", ["furo", "pydata_sphinx_theme"])
 def test_page_of_a_symbol_marks_the_branch_above_it(project, theme):
     project.header("a.h", "/// N.\nnamespace n {\n/// F.\nvoid f();\n}")

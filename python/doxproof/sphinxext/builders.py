@@ -97,7 +97,7 @@ class _SiteBuilder(_AnyBuilder):
         """Each page asks for the titles of its neighbours and of all the pages above it."""
         render: Callable[..., dict[str, str]] = super().render_partial  # type: ignore[misc]
         # Markup, such as a formula, may come out differently from page to page.
-        if not isinstance(node, nodes.title) or any(node.findall(nodes.Inline)):
+        if not isinstance(node, nodes.title) or any(isinstance(n, nodes.Element) for n in node):
             return render(node)
         text = str(node)
         if text not in self._plain_titles:

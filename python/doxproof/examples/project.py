@@ -20,6 +20,13 @@ _CACHE_VARIABLES = (
 )
 _NOT_SOURCES = frozenset({"_build", "build", "dist", "node_modules"})
 
+# The names of folders.
+OTHERS_CODE = re.compile(r"(3rd|third)[-_]?party|_?deps|extern(al)?s?|vendor(ed)?", re.I)
+NOT_THE_LIBRARY = re.compile(
+    r"bench(marks?)?|ci|cmake|docs?|(ex|s)amples?|fuzz(ers?|ing)?|scripts|(unit_?)?test(s|ing)?",
+    re.I,
+)
+
 
 @dataclass(frozen=True)
 class Project:

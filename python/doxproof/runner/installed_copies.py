@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 
 from doxproof.cpp import suffixes
-from doxproof.examples.project import Project
+from doxproof.examples.project import NOT_THE_LIBRARY, OTHERS_CODE, Project
 from doxproof.receipts.contents import code
 from doxproof.runner import distributions
 from doxproof.runner.job import Job
@@ -42,6 +42,7 @@ class Copies:
             depth = _import_depth(job, path)
             candidates = _with_import_name(self._by_name.get(path.name, []), path, depth)
             is_lost = not candidates and self._lies_in_a_copy(path, depth)
+            candidates = [c for c in candidates if self._is_own(c, depth) or code(c) == code(path)]
         else:
             return None
         if is_lost and not self._is_generated(path.name):
@@ -65,6 +66,11 @@ class Copies:
     def sources(self) -> Iterator[Path]:
         for paths in self._by_name.values():
             yield from paths
+
+    def _is_own(self, path: Path, depth: int) -> bool:
+        """A test's mock, or a vendored library, has the name of a file that others install."""
+        folders = path.relative_to(self.project.root).parts[:-depth]
+        return not any(OTHERS_CODE.fullmatch(f) or NOT_THE_LIBRARY.fullmatch(f) for f in folders)
 
     def _is_generated(self, name: str) -> bool:
         if _GENERATED.search(name) or any(other.startswith(f"{name}.") for other in self._by_name):
@@ -94,7 +100,8 @@ class Copies:
             depth -= 1
             if (folder, depth) not in self._is_copied:
                 others = _with_import_name(self._folders.get(folder.name, []), folder, depth)
-                shared = (_codes(folder) & _codes(other) for other in others)
+                own = (other for other in others if self._is_own(other, depth))
+                shared = (_codes(folder) & _codes(other) for other in own)
                 self._is_copied[folder, depth] = any(shared)
             if self._is_copied[folder, depth]:
                 return True

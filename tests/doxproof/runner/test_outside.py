@@ -92,9 +92,17 @@ def test_an_installed_copy_never_stands_in_for_what_the_checkout_has_lost(projec
     show("gone.py", "import kit.old.gone\n")
     show("configured.py", "import kit.config\n")
     show("old.c", "#include <kit/old.h>\nint main(void) { return ANSWER; }\n")
+    # These are other people's, of which the project has a mock and another version.
+    for name in ("mocked/api.h", "vendored/api.h", "vendored/new.h", "vendored/same.h"):
+        project.write(f".venv/include/{name}", f"int {name.replace('/', '_')[:-2]};\n")
+    project.write("tests/mocks/mocked/api.h", "")
+    project.write("third_party/include/vendored/api.h", "")
+    project.write("third_party/include/vendored/same.h", "int vendored_same;\n")
+    includes = "#include <mocked/api.h>\n#include <vendored/api.h>\n#include <vendored/new.h>\n"
+    show("others.c", f"{includes}int main(void) {{}}\n")
     env = {"PYTHONPATH": f"{project.root}/.venv/site", "CPATH": f"{project.root}/.venv/include"}
     found = verdicts(project.doxproof("check", env=os.environ | env))
-    assert found.pop("kept.py") == ("host",)
+    assert found.pop("kept.py") == found.pop("others.c") == ("host",)
     assert len(found) == 4
     for status, _, message in found.values():
         assert status == "failed" and "is not in the checkout; install it again" in message

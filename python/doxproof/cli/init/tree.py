@@ -3,16 +3,9 @@
 from __future__ import annotations
 
 import functools
-import re
 from pathlib import Path
 
-from doxproof.examples.project import Project
-
-_OTHERS_CODE = re.compile(r"(3rd|third)[-_]?party|_?deps|extern(al)?s?|vendor(ed)?", re.I)
-_NOT_THE_LIBRARY = re.compile(
-    r"bench(marks?)?|ci|cmake|docs?|(ex|s)amples?|fuzz(ers?|ing)?|scripts|(unit_?)?test(s|ing)?",
-    re.I,
-)
+from doxproof.examples.project import NOT_THE_LIBRARY, OTHERS_CODE, Project
 
 
 class Tree:
@@ -40,7 +33,7 @@ class Tree:
     def left_out_by(self, file: Path) -> Path | None:
         """Return the outermost folder around the file that holds no part of the library."""
         for folder in reversed(file.parents):
-            if self._is_foreign(folder) or _NOT_THE_LIBRARY.fullmatch(folder.name):
+            if self._is_foreign(folder) or NOT_THE_LIBRARY.fullmatch(folder.name):
                 return folder
         return None
 
@@ -51,4 +44,4 @@ class Tree:
             return ""
 
     def _is_foreign(self, folder: Path) -> bool:
-        return folder in self._foreign or bool(_OTHERS_CODE.fullmatch(folder.name))
+        return folder in self._foreign or bool(OTHERS_CODE.fullmatch(folder.name))

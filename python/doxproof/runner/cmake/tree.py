@@ -143,11 +143,13 @@ class Tree:
 
     def _configure(self) -> None:
         record = self._record
+        coverage = ["--coverage"] if self._is_counted else []
         wishes: dict[str, Iterable[object]] = {
             "shown": sorted(record.shown),
             "host_flags": instruments("c++", self._is_counted),
-            "nvcc_flags": instruments("cuda", self._is_counted),
-            "link_flags": ["--coverage"] if self._is_counted else [],
+            # ccache does not look into -Xcompiler, and would give an object without its .gcno file.
+            "nvcc_flags": [*instruments("cuda", self._is_counted), *coverage],
+            "link_flags": coverage,
             "link": self.project.link,
         }
         configuring.prepare(self.folder, wishes)

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -121,6 +122,10 @@ def test_without_a_gpu_each_example_is_compiled_and_linked(ramp):
     assert result.findings == [], result.output
     assert list(result.statuses.values()) == ["unverified"] * 3
     assert result.output.count("compiled and linked for sm_90") == 3
+    # Only with this word does ccache keep the notes that tell which lines ran.
+    compiled = json.loads((ramp.root / "docs/_build/cmake/sm_90/compile_commands.json").read_text())
+    counted = {Path(each["file"]).name for each in compiled if " --coverage " in each["command"]}
+    assert counted == {"google_right.cu", "catch_ramp.cu"}
 
 
 @pytest.mark.gpu

@@ -74,8 +74,8 @@ def _header_is_missing(error: re.Match[str]) -> str:
 def _for_header(header: str, settings: Settings) -> str:
     if settings.cmake:
         return (
-            'in doxproof_cmake, name the target that has it under "link", '
-            'or turn on the target that compiles the file under "options"'
+            'no target compiles the file; in doxproof_cmake, turn its target on under "options", '
+            'or name the target that has the header under "link"'
         )
     for path in _sources(settings.project):
         if path.as_posix().endswith(f"/{header}"):

@@ -67,7 +67,8 @@ class Workspace:
 
 
 def _how_far(output: Path) -> str:
-    steps = re.findall(r"^\[(\d+)/(\d+)\] ", output.read_text(errors="replace"), re.MULTILINE)
+    # A step [0/2] checks CMake's globs, before Ninja knows how many steps there are.
+    steps = re.findall(r"^\[([1-9]\d*)/(\d+)\] ", output.read_text(errors="replace"), re.MULTILINE)
     if not steps:
         return "CMake is still at work"
     done, total = steps[-1]

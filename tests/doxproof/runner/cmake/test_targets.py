@@ -207,11 +207,15 @@ def test_examples_are_judged_as_ctest_judges_them(project, show, verdicts):
     program("unlinked", "int absent(); return absent();", compile_only="A sketch.")
     program("refused", "return missing;", must_not_compile="On purpose.", error="missing")
     program("typo", "return 0;")
+    show("forgotten.c", "#include <demo.h>\n")
     project.configure(
         doxproof_cmake={"source": ".."},
         doxproof_examples={"../examples/typo.c": {"target": "typos"}},
     )
-    found = verdicts(project.doxproof("check"))
+    result = project.doxproof("check")
+    found = verdicts(result)
+    assert found.pop("forgotten.c")[0] == "failed"
+    assert "no target compiles the file" in result.output
     assert found.pop("broken.c")[:2] == ("failed", 3)
     assert "which no program of the project links" in found.pop("alone.c")[2]
     assert found.pop("served.c")[2].endswith('under "target" in doxproof_examples: server')

@@ -8,82 +8,121 @@
 
 namespace coop::detail {
 
-// The widest access that divides a thread's bytes, so that all threads are aligned if the tile is.
-template <class T, int N>
-inline constexpr int access_bytes = sizeof(T) * N % 16 == 0  ? 16
-                                    : sizeof(T) * N % 8 == 0 ? 8
-                                    : sizeof(T) * N % 4 == 0 ? 4
-                                    : sizeof(T) * N % 2 == 0 ? 2
-                                                             : 1;
-
-template <int Bytes>
-struct alignas(Bytes) __attribute__((may_alias)) Access {
-  using Part =
-      cuda::std::conditional_t<Bytes == 1, unsigned char,
-                               cuda::std::conditional_t<Bytes == 2, unsigned short, unsigned>>;
-  Part parts[Bytes / sizeof(Part)];
-};
-
 template <class Iterator>
 using Item = typename cuda::std::iterator_traits<Iterator>::value_type;
 
-// Whether wide accesses can move more at once than the items' own type does.
-template <class Iterator, int N>
-inline constexpr bool can_widen = cuda::std::is_pointer_v<Iterator> &&
-                                  access_bytes<Item<Iterator>, N> > alignof(Item<Iterator>);
+// The widest type that divides a thread's bytes, so that all threads are aligned if the tile is.
+template <int Bytes>
+using Word = cuda::std::conditional_t<
+    Bytes % 8 == 0, cuda::std::conditional_t<Bytes % 16 == 0, uint4, uint2>,
+    cuda::std::conditional_t<Bytes % 2 == 0,
+                             cuda::std::conditional_t<Bytes % 4 == 0, unsigned, unsigned short>,
+                             unsigned char>>;
 
-template <int N, class Stored>
-__device__ __forceinline__ bool is_aligned(const Stored* tile) {
-  return reinterpret_cast<cuda::std::uintptr_t>(tile) % access_bytes<Stored, N> == 0;
+// A thread's items as the words in which they move.
+template <class T, int N>
+struct Packed {
+  using Word = detail::Word<sizeof(T) * N>;
+  static constexpr int count = sizeof(T) * N / sizeof(Word);
+
+  Word words[count];
+
+  __device__ __forceinline__ void pack(const T (&items)[N]) { memcpy(words, items, sizeof(words)); }
+  __device__ __forceinline__ void unpack(T (&items)[N]) { memcpy(items, words, sizeof(words)); }
+
+  // These count words from the tile. Given the address that the guarded path uses too, the
+  // optimiser may split the first word into four.
+  __device__ __forceinline__ void read(const T* tile, int rank) {
+    const Word* const own = reinterpret_cast<const Word*>(tile) + rank * count;
+#pragma unroll
+    for (int i = 0; i < count; ++i) words[i] = own[i];
+  }
+
+  __device__ __forceinline__ void write(T* tile, int rank) {
+    Word* const own = reinterpret_cast<Word*>(tile) + rank * count;
+#pragma unroll
+    for (int i = 0; i < count; ++i) own[i] = words[i];
+  }
+};
+
+// Whether words move more at once than the items' own type does.
+template <class Iterator, int N>
+inline constexpr bool can_pack = cuda::std::is_pointer_v<Iterator> &&
+                                 sizeof(Word<sizeof(Item<Iterator>) * N>) > alignof(Item<Iterator>);
+
+// Whether the thread of that rank may move words: the tile is aligned, and its items are all valid.
+template <int N, class Stored, class Valid>
+__device__ __forceinline__ bool takes_words(int rank, const Stored* tile, Valid valid_items) {
+  const auto address = reinterpret_cast<cuda::std::uintptr_t>(tile);
+  const bool is_aligned = address % sizeof(Word<sizeof(Stored) * N>) == 0;
+  if constexpr (given<Valid>) {
+    return is_aligned && valid_items >= (rank + 1) * N;
+  } else {
+    return is_aligned;
+  }
 }
 
-// Reads the items of the thread of that rank. Those past `valid` keep their values.
+// How many of a thread's items are valid. It may be below 0 or above N.
+template <class Group, int N, class Valid>
+__device__ __forceinline__ int own_count(Valid valid_items) {
+  return given<Valid> ? clamp<Group::size * N>(valid_items) - Group::rank() * N : N;
+}
+
 template <class Iterator, class T, int N>
-__device__ __forceinline__ void load_direct(int rank, Iterator tile, T (&items)[N], int valid) {
-  using Stored = Item<Iterator>;
-  const Iterator own = tile + rank * N;
-  const int count = valid - rank * N;
-  if constexpr (can_widen<Iterator, N>) {
-    if (count >= N && is_aligned<N>(tile)) {
-      using Wide = Access<access_bytes<Stored, N>>;
-      Wide wide[sizeof(Stored) * N / sizeof(Wide)];
-#pragma unroll
-      for (int i = 0; i < sizeof(wide) / sizeof(Wide); ++i) {
-        wide[i] = reinterpret_cast<const Wide*>(own)[i];
-      }
-      Stored stored[N];
-      memcpy(stored, wide, sizeof(stored));
-      copy(stored, items);
-      return;
-    }
-  }
+__device__ __forceinline__ void read_each(Iterator own, T (&items)[N], int count) {
 #pragma unroll
   for (int i = 0; i < N; ++i) {
     if (i < count) items[i] = convert<T>(own[i]);
   }
 }
 
-// Writes the items of the thread of that rank, as far as they are within `valid`.
-template <class Iterator, class T, int N>
-__device__ __forceinline__ void store_direct(int rank, Iterator tile, const T (&items)[N],
-                                             int valid) {
+// Reads the calling thread's items. Those past `valid_items` keep their values.
+template <class Group, class Iterator, class T, int N, class Valid>
+__device__ __forceinline__ void load_direct(Iterator tile, T (&items)[N], Valid valid_items) {
   using Stored = Item<Iterator>;
+  const int rank = Group::rank();
   const Iterator own = tile + rank * N;
-  const int count = valid - rank * N;
+  if constexpr (!can_pack<Iterator, N>) {
+    read_each(own, items, own_count<Group, N>(valid_items));
+  } else if constexpr (cuda::std::is_same_v<Stored, T>) {
+    // The paths meet in words, so narrow items are taken apart only if the kernel needs that.
+    Packed<T, N> packed;
+    if (takes_words<N>(rank, tile, valid_items)) {
+      packed.read(tile, rank);
+    } else {
+      read_each(own, items, own_count<Group, N>(valid_items));
+      packed.pack(items);
+    }
+    packed.unpack(items);
+  } else if (takes_words<N>(rank, tile, valid_items)) {
+    Packed<Stored, N> packed;
+    Stored stored[N];
+    packed.read(tile, rank);
+    packed.unpack(stored);
+    copy(stored, items);
+  } else {
+    read_each(own, items, own_count<Group, N>(valid_items));
+  }
+}
+
+// Writes the calling thread's items, as far as they are within `valid_items`.
+template <class Group, class Iterator, class T, int N, class Valid>
+__device__ __forceinline__ void store_direct(Iterator tile, const T (&items)[N],
+                                             Valid valid_items) {
+  using Stored = Item<Iterator>;
+  const int rank = Group::rank();
+  const Iterator own = tile + rank * N;
   Stored stored[N];
   copy(items, stored);
-  if constexpr (can_widen<Iterator, N>) {
-    if (count >= N && is_aligned<N>(tile)) {
-      using Wide = Access<access_bytes<Stored, N>>;
-      Wide wide[sizeof(stored) / sizeof(Wide)];
-      memcpy(wide, stored, sizeof(stored));
-#pragma unroll
-      for (int i = 0; i < sizeof(wide) / sizeof(Wide); ++i) {
-        reinterpret_cast<Wide*>(own)[i] = wide[i];
-      }
+  if constexpr (can_pack<Iterator, N>) {
+    if (takes_words<N>(rank, tile, valid_items)) {
+      Packed<Stored, N> packed;
+      packed.pack(stored);
+      packed.write(tile, rank);
       return;
     }
   }
+  const int count = own_count<Group, N>(valid_items);
 #pragma unroll
   for (int i = 0; i < N; ++i) {
     if (i < count) own[i] = stored[i];

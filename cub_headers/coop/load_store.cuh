@@ -119,7 +119,7 @@ class Load {
       for (int i = 0; i < N; ++i) items[i] = detail::convert<T>(oob_default);
     }
     if constexpr (detail::is_direct(Algorithm)) {
-      detail::load_direct(Group::rank(), tile, items, detail::clamp<Group::size * N>(valid_items));
+      detail::load_direct<Group>(tile, items, valid_items);
     } else {
       const detail::ConvertingSource<T, decltype(tile)> converted{tile};
       detail::full_or_partial<Group::size * N>(valid_items, [&](auto valid) {
@@ -165,7 +165,7 @@ class Store {
                                              Valid valid_items = {}) {
     auto tile = destination.from(offset);
     if constexpr (detail::is_direct(Algorithm)) {
-      detail::store_direct(Group::rank(), tile, items, detail::clamp<Group::size * N>(valid_items));
+      detail::store_direct<Group>(tile, items, valid_items);
     } else {
       const detail::ConvertingDestination<decltype(tile)> converted{tile};
       T copy[N];  // CUB transposes in place.

@@ -106,8 +106,8 @@ class RunLengthDecodeInto {
     for (long long first = 0; first < end; first += window) {
       T items[N];
       decoder.RunLengthDecode(items, static_cast<unsigned>(first));
-      detail::store_direct(Group::rank(), destination.from(offset + first), items,
-                           detail::clamp<window>(end - first));
+      detail::store_direct<Group>(destination.from(offset + first), items,
+                                  detail::clamp<window>(end - first));
     }
     total[0] = size;
   }

@@ -70,6 +70,31 @@ def store(launch, n, shape, algorithm, dtype, partial):
     assert_array_equal(kept, rows)
 
 
+@cases(8, shape=GROUPS[:4], dtype=["u1", "i2", "f4", "f8"], held=["f8", None], factor=[4, 3, 2])
+def aligned_or_not(launch, n, shape, dtype, held, factor):
+    """Tiles start at every alignment, and end within a thread or between two."""
+    this, held = group_of(shape), held and np.dtype(held).type
+
+    @dsl.kernel
+    def kernel(source, result, starts, valid, items_per_thread):
+        group = this()
+        tile = tile_of(group)
+        items = coop.ThreadData(items_per_thread, held)
+        coop.load(group, source, items, offset=starts[tile], valid_items=valid[tile], oob_default=7)
+        coop.store(group, result, items, offset=starts[tile], valid_items=valid[tile] + 1)
+
+    count = n * factor
+    size = shape.size * count
+    for shift, missing in ((0, 1), (0, count), (1, 2), (2, 5), (4, count + 1)):
+        starts = np.arange(shape.tiles) * (size + 16) + shift
+        source = np.resize(shape.data(dtype, count), starts[-1] + size)
+        result, expected = np.zeros_like(source), np.zeros_like(source)
+        launch(kernel, shape.block, source, result, starts, starts * 0 + size - missing, count)
+        for start, end in zip(starts, starts + size - missing, strict=True):
+            expected[start:end], expected[end] = source[start:end], 7
+        assert_array_equal(result, expected)
+
+
 @cases(4, needs=[Feature.STRIDES], shape=GROUPS[:2], algorithm=ALGORITHMS)
 def strided_and_converted(launch, n, shape, algorithm):
     this = group_of(shape)

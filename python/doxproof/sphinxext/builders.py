@@ -13,13 +13,14 @@ from doxproof.findings.report import Report
 from doxproof.sphinxext import events
 from doxproof.sphinxext.build import SITE_BUILDERS, Build, build_of
 from doxproof.sphinxext.diagnostics.collector import Collector
-from doxproof.sphinxext.internals import search_index
+from doxproof.sphinxext.internals import search_index, sphinx_repeats
 from doxproof.sphinxext.internals.sphinx_builder import OpenBuilder, Write, subclass_builders
 from doxproof.sphinxext.stops import stopping
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.config import Config
+    from sphinx.highlighting import PygmentsBridge
     from sphinx.search import IndexBuilder
 
 
@@ -61,7 +62,8 @@ class _AnyBuilder(OpenBuilder):
         return documents
 
     def run_readers(self, docnames: list[str], cores: int) -> None:
-        build_of(self.sphinx).reading.read(docnames, cores)
+        with sphinx_repeats.parser_settings_once():
+            build_of(self.sphinx).reading.read(docnames, cores)
 
     def run_write_stage(
         self, write: Write, named: Iterable[str] | None, updated: Iterable[str], method: str
@@ -75,6 +77,7 @@ class _AnyBuilder(OpenBuilder):
 
 
 class _SiteBuilder(_AnyBuilder):
+    highlighter: PygmentsBridge
     indexer: IndexBuilder | None
 
     def get_outdated_docs(self) -> Iterator[str]:
@@ -109,7 +112,11 @@ class _SiteBuilder(_AnyBuilder):
         return {}
 
     def write_documents(self, docnames: Set[str]) -> None:
-        build_of(self.sphinx).writing.write_pages(docnames)
+        with (
+            sphinx_repeats.parents_once(self.env),
+            sphinx_repeats.formatters_once(self.highlighter),
+        ):
+            build_of(self.sphinx).writing.write_pages(docnames)
 
     def finish(self) -> None:
         with stopping():

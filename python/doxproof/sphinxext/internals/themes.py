@@ -75,8 +75,8 @@ def adapt_pydata_trials(app: Sphinx, adapt: Callable[[dict[str, Any]], None]) ->
     utils._update_and_remove_templates = on_trial
 
 
-def is_known_pydata_sidebar(app: Sphinx, function: object) -> bool:
-    """Whether a context's ``generate_toctree_html`` is pydata's own."""
+def is_known_pydata_function(app: Sphinx, function: object) -> bool:
+    """Whether a function of a page's context is pydata's own."""
     is_theirs = getattr(function, "__module__", "") == "pydata_sphinx_theme.toctree"
     return is_theirs and _is_known(app, "pydata_sphinx_theme")
 
@@ -106,3 +106,13 @@ def pydata_styled(app: Sphinx, open_levels: int, html: str) -> str:
     context: dict[str, Any] = {"toctree": lambda: html}
     add_toctree_functions(app, NO_PAGE, "", context, None)
     return str(context["generate_toctree_html"]("sidebar", 0, open_levels))
+
+
+@functools.lru_cache(maxsize=256)
+def pydata_contents(open_levels: int, html: str) -> str:
+    """Return a page's own table of contents as pydata styles it."""
+    from pydata_sphinx_theme.toctree import add_toctree_functions
+
+    context: dict[str, Any] = {"toc": html, "theme_show_toc_level": open_levels}
+    add_toctree_functions(None, NO_PAGE, "", context, None)
+    return str(context["generate_toc_html"]())

@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING, Any
 from doxproof.sphinxext.build import build_of, is_site
 from doxproof.sphinxext.internals import themes
 from doxproof.sphinxext.reference.projects import docname_of, planned
+from doxproof.sphinxext.sidebar import page_contents
 from doxproof.sphinxext.sidebar.template import Place
 from doxproof.sphinxext.sidebar.trees import Styling, Trees
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
+
+_PYDATA_SIDEBAR, _PYDATA_CONTENTS = "generate_toctree_html", "generate_toc_html"
 
 
 class _Toctree:
@@ -73,12 +76,23 @@ def replace_pydata_sidebar(
 def _for_pydata(context: dict[str, Any]) -> None:
     """This serves the themes that are built on pydata's too, such as the book theme."""
     toctree = context.get("toctree")
-    of_theme: Any = context.get("generate_toctree_html")
     if not isinstance(toctree, _Toctree):
         return
+    if themes.is_known_pydata_function(toctree.app, of_theme := context.get(_PYDATA_SIDEBAR)):
+        context[_PYDATA_SIDEBAR] = _pydata_sidebar(toctree, of_theme)
+    if themes.is_known_pydata_function(toctree.app, of_theme := context.get(_PYDATA_CONTENTS)):
+        context[_PYDATA_CONTENTS] = functools.partial(_pydata_contents, context, of_theme)
+
+
+def _pydata_contents(context: dict[str, Any], of_theme: Any, kind: str = "html") -> Any:
+    if kind != "html" or not context.get("toc"):
+        return of_theme(kind)
+    style_shape = functools.partial(themes.pydata_contents, context["theme_show_toc_level"])
+    return page_contents.styled(context["toc"], style_shape)
+
+
+def _pydata_sidebar(toctree: _Toctree, of_theme: Any) -> Callable[..., Any]:
     app, page = toctree.app, toctree.page
-    if not themes.is_known_pydata_sidebar(app, of_theme):
-        return
 
     def is_below_section(options: dict[str, Any], top: str | None) -> bool:
         """pydata drops the entry of a section and all below it, but not the marks above it."""
@@ -94,4 +108,4 @@ def _for_pydata(context: dict[str, Any]) -> None:
         styling = Styling(f"pydata {show_nav_level}", apply)
         return toctree.trees.shared(toctree.place, options, styling, top)
 
-    context["generate_toctree_html"] = generate
+    return generate

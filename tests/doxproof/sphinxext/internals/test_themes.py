@@ -6,7 +6,7 @@ import furo
 import pydata_sphinx_theme
 import pytest
 from doxproof.sphinxext.internals import themes
-from pydata_sphinx_theme import toctree
+from pydata_sphinx_theme import toctree, utils
 
 
 @pytest.mark.parametrize("theme", [furo, pydata_sphinx_theme], ids=lambda theme: theme.__name__)
@@ -31,6 +31,10 @@ def test_furo_marks_the_innermost_current_item():
         (toctree._get_ancestor_pagename, "app pagename startdepth"),
         (toctree.get_nonroot_toctree, "app pagename ancestorname toctree kwargs"),
         (toctree.add_toctree_functions, "app pagename templatename context doctree"),
+        (
+            inspect.unwrap(utils._update_and_remove_templates),
+            "app context templates section templates_skip_empty_check",
+        ),
     ],
     ids=lambda value: getattr(value, "__qualname__", ""),
 )

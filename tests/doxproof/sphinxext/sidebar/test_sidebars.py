@@ -1,5 +1,6 @@
 """Every page has the very sidebar that plain Sphinx gives it."""
 
+import html
 import random
 import re
 
@@ -11,6 +12,8 @@ SIDEBARS = {
     "sphinx_book_theme": r'<div class="bd-toc-item .*?</div>',
     "alabaster": r"<h3>Navigation</h3>.*?</div>",
 }
+# pydata's "On this page".
+CONTENTS = r"<nav [^>]*page-toc.*?</nav>"
 TITLES = ["Plain", 'a < b & "c"', "``code`` and *stress*", "A current-page", "Größe"]
 
 
@@ -41,7 +44,8 @@ def write_site(project, seed, theme):
                 chosen = options[:1]
             if part:
                 text += f".. toctree::\n{''.join(chosen)}\n   " + "\n   ".join(part) + "\n\n"
-            text += chance.choice(["", f"Section\n{'-' * 9}\n\n", f"Second\n{'=' * 30}\n\n"])
+            section = f"{chance.choice(TITLES)}\n{'-' * 30}\n\n"
+            text += chance.choice(["", section, f"Second\n{'=' * 30}\n\n"])
         project.write(f"docs/{name}.rst", text)
     (project.root / "docs/guide.rst").unlink()
 
@@ -56,7 +60,8 @@ def sidebars(project, command, extensions, builder, theme, options):
     found = {}
     for page in site.rglob("*.html"):
         if sidebar := re.search(SIDEBARS[theme], page.read_text(), re.DOTALL):
-            found[page.relative_to(site)] = sidebar[0]
+            contents = re.findall(CONTENTS, page.read_text(), re.DOTALL)
+            found[page.relative_to(site)] = sidebar[0], html.unescape("".join(contents))
     return found
 
 
@@ -76,6 +81,7 @@ def test_sidebar_is_that_of_plain_sphinx(project, command, seed, builder, theme,
     theirs = sidebars(project, command, [], builder, theme, options)
     ours = sidebars(project, command, ["doxproof"], builder, theme, options)
     assert len(set(theirs.values())) > 8
+    assert any(contents for _, contents in theirs.values()) == theme.endswith("_theme")
     assert {page: ours[page] for page in theirs} == theirs
 
 

@@ -14,7 +14,8 @@ template <class Key, bool Descending>
 __device__ __forceinline__ Key last_key() {
   using Traits = cub::Traits<Key>;
   using Bits = typename Traits::UnsignedBits;
-  const Bits last = Traits::TwiddleOut(static_cast<Bits>(Descending ? 0 : -1));
+  constexpr int ones = cuda::std::is_same_v<Key, bool> ? 1 : -1;
+  const Bits last = Traits::TwiddleOut(static_cast<Bits>(Descending ? 0 : ones));
   return cuda::std::bit_cast<Key>(last);
 }
 
@@ -29,6 +30,15 @@ __device__ __forceinline__ int ordinal(float key) {
 __device__ __forceinline__ long long ordinal(double key) {
   const long long bits = __double_as_longlong(key);
   return bits < 0 ? cuda::std::numeric_limits<long long>::min() - bits : bits;
+}
+
+template <class Key>
+inline constexpr bool is_float16 = cuda::is_floating_point_v<Key> && sizeof(Key) == 2;
+
+template <class Key, cuda::std::enable_if_t<is_float16<Key>, int> = 0>
+__device__ __forceinline__ int ordinal(Key key) {
+  const int bits = cuda::std::bit_cast<short>(key);
+  return bits < 0 ? cuda::std::numeric_limits<short>::min() - bits : bits;
 }
 
 }  // namespace coop::detail

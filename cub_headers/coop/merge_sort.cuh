@@ -105,7 +105,11 @@ class MergeSort {
   static __device__ __forceinline__ void by_value(Storage& storage, Valid valid_items,
                                                   Key (&keys)[N], Values&... values) {
     using Order = cuda::std::conditional_t<LargestFirst, cuda::std::greater<>, cuda::std::less<>>;
-    if constexpr (cuda::std::is_floating_point_v<Key> || cuda::std::is_integral_v<Key>) {
+    if constexpr (detail::is_float16<Key>) {
+      // Their ordinals cost no more than their values, which would have to be widened.
+      detail::pad<Group>(keys, valid_items, detail::last_key<Key, LargestFirst>());
+      Cub(storage).StableSort(keys, values..., detail::ByOrdinal<Order>{});
+    } else if constexpr (cuda::std::is_arithmetic_v<Key>) {
       detail::pad<Group>(keys, valid_items, detail::last_key<Key, LargestFirst>());
       if constexpr (cuda::std::is_floating_point_v<Key>) {
         // Ordinals cost a tenth more, so only a tile with a NaN uses them. The padding is one.

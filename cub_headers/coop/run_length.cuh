@@ -45,7 +45,7 @@ class RunLengthDecode {
                                              Offsets&& relative_offsets, T (&result)[N]) {
     unsigned size, offsets[N];
     prepare(storage, run_values, run_lengths, size).RunLengthDecode(result, offsets, window_offset);
-    if constexpr (detail::given<Total>) total[0] = size;
+    if constexpr (detail::given<Total>) detail::copy({size}, total);
     if constexpr (detail::given<Offsets>) detail::copy(offsets, relative_offsets);
   }
 

@@ -27,10 +27,14 @@ MISUSES = {
         ("coop.ThreadData(2.5, np.int32)", "must be an integer"),
         ("coop.sum(block, coop.ThreadData(2))", "cannot infer the dtype.*coop.load"),
         ("x = coop.ThreadData(1); x[0] = 0; x[0] += reals[0]", "both int64 and float64"),
-        ("coop.ThreadData(2, np.float16)", "float16"),
+        ("coop.ThreadData(2, 'S4')", "items are booleans"),
         ("coop.sum(items, block)", "must be a group"),
         ("coop.sum(block, ints)", "must be a ThreadData or one value"),
-        ("coop.sum(block, ints[0] > 0)", r"np.int32\(value\)"),
+        ("coop.sum(block, ints[0] > 0)", "To count them.*32-bit integer.*'bit_or'"),
+        ("coop.adjacent_difference(block, ints[0] > 0)", "'minus' is not defined for .* bool"),
+        ("coop.histogram(block, ints[0] > 0, bins=2)", "must hold integers, not bool"),
+        ("coop.reduce(block, coop.ThreadData(1, 'f2'), binary_op='bit_or')", "type float16"),
+        ("coop.exclusive_scan(block, ints[0] > 0, scan_op='max', initial_value=.5)", "to bool"),
         ("coop.sum(block, items, 4)", "too many positional"),
         ("coop.sum(block, items, valid=4)", "unexpected keyword argument 'valid'"),
         ("coop.sum(block, items, valid_items=1.5)", "must be an integer"),
@@ -58,6 +62,8 @@ MISUSES = {
         ("coop.load(block, ints, items, algorithm='warp_transpose')", "48 threads.*multiple of 32"),
         ("coop.load(block, ints, items, oob_default=0)", "pass valid_items too"),
         ("coop.load(block, ints, items, valid_items=3, oob_default=2**31)", "cannot hold"),
+        ("coop.exclusive_scan(block, ints[0] > 0, scan_op='max', initial_value=2)", "bool cannot"),
+        ("coop.exclusive_sum(block, coop.ThreadData(1, 'f2'), initial_value=10**5)", "16 cannot"),
         ("coop.load(block, matrix, items)", "Pass a row"),
         ("coop.sum(warp, items)", "does not divide into warps of 32"),
         ("coop.sum(block, items, valid_items=0)", "at least 1"),
@@ -105,6 +111,24 @@ def test_names_the_line_and_the_cause(kind, line, message, launches, tmp_path, l
     assert str(raised.value).startswith(f"{tmp_path / 'my kernel.py'}:{LINE}: coop.")
     assert str(raised.value).endswith(line)
     assert not launches
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("coop.reduce(block, 1j, binary_op='max')", "'max' is not defined for .* complex128"),
+        ("coop.merge_sort_keys(warp.group_by(8), 1j)", "'less' is not defined.*device function"),
+        ("coop.radix_sort_keys(block, 1j)", "must hold real numbers or booleans"),
+        ("coop.topk_max_keys(block, 1j, 1)", "must hold real numbers or booleans"),
+        ("coop.store(block, floats, 1j)", "would lose the imaginary parts"),
+        ("coop.exclusive_sum(block, reals, initial_value=1j)", "converts to float32"),
+    ],
+)
+def test_complex_numbers_have_no_order_and_are_not_real(
+    line, message, launches, tmp_path, language
+):
+    with pytest.raises(TypeError, match=rf"kernel.py:{LINE}: coop.*{message}"):
+        launch_line(language, tmp_path, line)
 
 
 def test_top_k_needs_a_flat_block(launches, tmp_path, language):

@@ -68,7 +68,7 @@ class LinkedError(Exception):
     """Ends a case, which has no results to check."""
 
 
-@each(lambda case: case.index % COMPILE_EVERY == 0)
+@each(lambda case: (case.linked or EVERY) and case.index % COMPILE_EVERY == 0)
 def test_links_with_every_primitive_inlined(dsl, case):
     def link(*args, **options):
         assert not re.search(r"(?i)\bcall\b[^;]*cuda_coop", dsl.link(*args, **options))

@@ -9,9 +9,19 @@ import numpy as np
 def on_stream(cuda, args):
     """Yield a new stream of either Numba, and the arguments on it. Arrays are updated in place."""
     stream = cuda.stream()
-    moved = [cuda.to_device(a, stream) if isinstance(a, np.ndarray) else a for a in args]
-    yield stream, moved
-    for host, device in zip(args, moved, strict=True):
-        if isinstance(host, np.ndarray):
+    hosts = [plain(a) if isinstance(a, np.ndarray) else None for a in args]
+    devices = [None if host is None else cuda.to_device(host, stream) for host in hosts]
+    yield stream, [a if d is None else typed_as(d, a) for a, d in zip(args, devices, strict=True)]
+    for host, device in zip(hosts, devices, strict=True):
+        if host is not None:
             device.copy_to_host(host, stream)
     stream.synchronize()
+
+
+def plain(array):
+    """Numba copies through the buffer protocol, which has no bfloat16."""
+    return array.view(np.uint16) if array.dtype.name == "bfloat16" else array
+
+
+def typed_as(device, host):
+    return device if device.dtype == host.dtype else device.view(host.dtype)

@@ -10,7 +10,6 @@ from test_misuse import MISUSES
 # The DSL's names for types. None marks what is no misuse here, or is the DSL's to refuse.
 DIFFERENT = {
     "x = coop.ThreadData(1); x[0] = 0; x[0] += reals[0]": "both Int64 and Float",
-    "coop.sum(block, ints[0] > 0)": r"cutlass.Int32\(value\)",
     "coop.reduce(block, items, binary_op=lambda a, b: a / b)": "must return Int32",
     "ints[0] = coop.sum(block, 1, valid_items=ints[1] or None)": None,
     "coop.histogram(block, items, bins=len(ints))": None,
@@ -22,16 +21,19 @@ OWN = {
         ("coop.histogram(block, items, bins=cute.size(ints))", "bins must be known.*Constexpr"),
         ("coop.TempStorage(ints[0])", "size_in_bytes must be known at compile time"),
         ("warp.group_by(ints[0])", "threads must be known at compile time"),
-        ("coop.ThreadData(2, cutlass.BFloat16)", "has type BFloat16"),
-        ("coop.sum(block, cutlass.Float16(reals[0]))", "has type Float16"),
-        ("coop.load(block, cute.recast_tensor(ints, cutlass.Float16), items)", "type Float16"),
+        ("coop.ThreadData(2, cutlass.TFloat32)", "has type TFloat32"),
+        ("coop.sum(block, cutlass.TFloat32(reals[0]))", "has type TFloat32"),
+        (
+            "coop.load(block, cute.recast_tensor(ints, cutlass.Float8E5M2), items)",
+            "type Float8E5M2",
+        ),
         ("coop.sum(block, cute.make_rmem_tensor(4, cutlass.Int32))", "from_tensor"),
         ("coop.load(block, cute.make_identity_tensor(8), items)", "must be in global, shared"),
         ("coop.reduce(block, items, binary_op=lambda a, b: a + ints[0])", "computed in the kernel"),
         ("coop.reduce(block, items, binary_op=lambda a, b: None)", "must return Int32, not None"),
         ("coop.load(block, ints.iterator, items)", r"cute.make_tensor\(pointer, size\)"),
         ("coop.load(block, cutlass.Array(cutlass.Int32, 4), items)", r"array.data_ptr\(\)"),
-        ("coop.sum(block, coop.ThreadData(1, cutlass.Float16))", r"tensor.load\(\).to"),
+        ("coop.sum(block, coop.ThreadData(1, cutlass.Float8E5M2))", r"tensor.load\(\).to"),
         (
             "coop.reduce(block, items, binary_op=lambda a, b: max(cute.full(2, a, type(a)), b))",
             "vector",

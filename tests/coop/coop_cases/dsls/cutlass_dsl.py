@@ -2,6 +2,7 @@
 
 import inspect
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
 
 import cutlass
@@ -19,7 +20,11 @@ from numba import cuda
 
 LANGUAGE = CUTLASS
 numbers = SimpleNamespace(
-    uint8=cutlass.Uint8, int32=cutlass.Int32, int64=cutlass.Int64, float64=cutlass.Float64
+    uint8=cutlass.Uint8,
+    int32=cutlass.Int32,
+    int64=cutlass.Int64,
+    float32=cutlass.Float32,
+    float64=cutlass.Float64,
 )
 # The parameters that a kernel of this DSL would annotate with cutlass.Constexpr.
 CONSTANTS = {"items_per_thread", "width", "bins", "first_bit"}
@@ -111,11 +116,16 @@ def link_launcher(launcher, *args):
 
 def as_tensor(argument):
     if cuda.is_cuda_array(argument):
-        tensor = from_dlpack(StridedMemoryView.from_cuda_array_interface(argument, stream_ptr=-1))
+        view = partial(StridedMemoryView.from_cuda_array_interface, stream_ptr=-1)
     elif isinstance(argument, np.ndarray):
-        tensor = from_dlpack(StridedMemoryView.from_array_interface(argument))
+        view = StridedMemoryView.from_array_interface
     else:
         return argument
+    if argument.dtype.name == "bfloat16":  # Neither interface has a name for it.
+        tensor = from_dlpack(view(argument.view(np.uint16)))
+        tensor.element_type = cutlass.BFloat16
+    else:
+        tensor = from_dlpack(view(argument))
     # Both kinds of layout occur: a vector's is known at compile time, and a matrix's is not.
     return tensor.mark_layout_dynamic(argument.ndim - 1) if argument.ndim > 1 else tensor
 

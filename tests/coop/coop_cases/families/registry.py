@@ -15,18 +15,20 @@ class Case:
     index: int
     run: Callable
     simulated: bool
+    linked: bool
     needs: tuple
 
 
 CASES = []
 
 
-def cases(count, *, simulated=True, needs=(), only=None, **choices):
+def cases(count, *, simulated=True, linked=True, needs=(), only=None, **choices):
     """Register a function for ``count`` mixes of its parameters, each with 1 and 4 items.
 
     Every value of every parameter occurs. After one round a parameter's values come shuffled, so
     that lists of equal length do not stay in step. ``needs`` are the features that the kernel
     uses. ``only`` names the languages whose own constructs, rather than cuda.coop's, it tests.
+    ``linked=False`` keeps a function out of the spread that is linked without a GPU.
     """
     assert all(len(values) <= count for values in choices.values())
 
@@ -47,7 +49,7 @@ def cases(count, *, simulated=True, needs=(), only=None, **choices):
                 labels = [getattr(value, "__name__", str(value)) for value in chosen.values()]
                 name = "-".join([function.__name__, str(row), *labels, f"n{n}"])
                 run = partial(function, n=n, **chosen)
-                CASES.append(Case(name, 2 * row + (n == 1), run, simulated, tuple(needs)))
+                CASES.append(Case(name, 2 * row + (n == 1), run, simulated, linked, tuple(needs)))
         return function
 
     return register

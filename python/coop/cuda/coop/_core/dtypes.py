@@ -3,13 +3,33 @@
 from collections.abc import Sequence
 from typing import Any
 
+import ml_dtypes
 import numpy as np
 
 DType = np.dtype[Any]
 
 INT32: DType = np.dtype(np.int32)
 INT64: DType = np.dtype(np.int64)
-NUMBERS = frozenset(map(np.dtype, "i1 i2 i4 i8 u1 u2 u4 u8 f4 f8".split()))  # noqa: SIM905
+FLOAT32: DType = np.dtype(np.float32)
+BFLOAT16: DType = np.dtype(ml_dtypes.bfloat16)
+HALVES: frozenset[DType] = frozenset([np.dtype(np.float16), BFLOAT16])
+"""The 16-bit floats."""
+NUMBERS = HALVES.union(map(np.dtype, "? i1 i2 i4 i8 u1 u2 u4 u8 f4 f8 c8 c16".split()))  # noqa: SIM905
+
+# Numba's number types print as NumPy's names, but for bfloat16.
+_BY_NAME = {dtype.name: dtype for dtype in NUMBERS} | {"__nv_bfloat16": BFLOAT16, "bf16": BFLOAT16}
+# A value converts to a type of its own kind or of a later one.
+_KIND_ORDER = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
+
+
+def kind(dtype: DType) -> str:
+    """Return NumPy's letter for a type, which would take bfloat16 for a record."""
+    return "f" if dtype == BFLOAT16 else dtype.kind
+
+
+def named(number_type: object) -> DType | None:
+    """Return the dtype of one of Numba's types, if that is a number which an item can be."""
+    return _BY_NAME.get(str(number_type))
 
 
 def tuple_dtype(members: Sequence[DType]) -> DType:
@@ -26,8 +46,7 @@ def parse(spec: Any) -> DType:
     """Return the item type that a user's ``dtype=`` names."""
     if isinstance(spec, tuple):
         return tuple_dtype([parse(member) for member in spec])
-    # A kernel language's own number types, such as numba.float32, print as NumPy's names.
-    dtype: DType = np.dtype(str(spec) if hasattr(spec, "bitwidth") else spec)
+    dtype: DType = _BY_NAME[str(spec)] if str(spec) in _BY_NAME else np.dtype(spec)
     require_item("dtype", dtype)
     return dtype
 
@@ -36,15 +55,15 @@ def require_item(name: str, dtype: DType) -> None:
     """Refuse a type that the primitives cannot hold."""
     if not _is_item(dtype):
         raise TypeError(
-            f"{name} has type {dtype}, but items are 8- to 64-bit integers, float32, float64, or "
-            "tuples or records of these. Convert it, as in np.int32(value)"
+            f"{name} has type {dtype}, but items are booleans, 8- to 64-bit integers, 16- to "
+            "64-bit floats, complex64, complex128, or tuples or records of these"
         )
 
 
 def _is_item(dtype: DType) -> bool:
     if not dtype.names:
         return dtype in NUMBERS
-    return all(member.base == np.bool_ or _is_item(member.base) for member in members(dtype))
+    return all(_is_item(member.base) for member in members(dtype))
 
 
 def same_layout(first: DType, second: DType) -> bool:
@@ -64,15 +83,19 @@ def convertible(source: DType, target: DType) -> bool:
     if source.names and target.names:
         pairs = zip(members(source), members(target), strict=False)
         return len(source.names) == len(target.names) and all(convertible(*pair) for pair in pairs)
-    return (
-        source == target
-        or (source.kind in "biu" and target.kind in "iuf")
-        or (source.kind == target.kind == "f")
-    )
+    if source in NUMBERS and target in NUMBERS:
+        return _KIND_ORDER[kind(source)] <= _KIND_ORDER[kind(target)]
+    return source == target
+
+
+def same_shape(first: DType, second: DType) -> bool:
+    """Whether both are numbers, or have members that match in this way."""
+    ours, theirs = members(first), members(second)
+    return len(ours) == len(theirs) and all(map(same_shape, ours, theirs))
 
 
 def is_bare(value: object) -> bool:
     """Whether a value is made of Python numbers, which say nothing of the intended width."""
     if isinstance(value, tuple):
         return all(map(is_bare, value))
-    return type(value) in (bool, int, float)
+    return type(value) in (bool, int, float, complex)

@@ -1,6 +1,6 @@
-"""The item type of a payload that only assignments decide, in every language and the simulator.
+"""What assignments say about a payload's item type, in every language and the simulator.
 
-Typed values count. Bare Python numbers do only if there are none.
+Typed values count. Bare Python numbers do only if there are none, and nothing loads the payload.
 """
 
 import functools
@@ -15,7 +15,7 @@ from cuda.coop._core.dtypes import DType
 def common_type(assigned: Sequence[DType]) -> DType:
     """Return the type that holds the values of all that have the first one's shape."""
     first = assigned[0]
-    alike = [dtype for dtype in assigned if _same_shape(first, dtype)]
+    alike = [dtype for dtype in assigned if dtypes.same_shape(first, dtype)]
     if all(dtype == first for dtype in alike):
         return first
     if not first.names:
@@ -27,9 +27,18 @@ def common_type(assigned: Sequence[DType]) -> DType:
     return dtypes.tuple_dtype([common_type(column) for column in columns])
 
 
-def _same_shape(first: DType, second: DType) -> bool:
-    ours, theirs = dtypes.members(first), dtypes.members(second)
-    return len(ours) == len(theirs) and all(map(_same_shape, ours, theirs))
+def loaded_type(stored: DType, assigned: Sequence[DType]) -> DType:
+    """Return the type of a payload that is assigned typed values, and then loaded from an array."""
+    return common_type([stored, *(dtype for dtype in assigned if _is_wider(dtype, stored))])
+
+
+def _is_wider(wide: DType, narrow: DType) -> bool:
+    if wide not in dtypes.NUMBERS or narrow not in dtypes.NUMBERS:
+        return False
+    # NumPy also deems it safe to turn an int64 into a float64, which has no room for its digits.
+    room = wide.itemsize // 2 if wide.kind == "c" else wide.itemsize
+    rounds = narrow.kind in "iu" and room <= narrow.itemsize
+    return bool(np.can_cast(narrow, wide)) and not rounds
 
 
 def require_no_truncation(

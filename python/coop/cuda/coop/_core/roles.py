@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cuda.coop._core import dtypes
+from cuda.coop._core import dtypes, kinds
 from cuda.coop._core.dtypes import DType
 from cuda.coop._core.operands import Array, Items
 
@@ -27,6 +27,10 @@ _BUILTIN_OPERATORS: dict[Any, str] = {
     min: "min",
     max: "max",
 }
+_ON_BOOLEANS = (
+    "To count them, convert them to a 32-bit integer type first. For any, all and "
+    "parity, use 'bit_or', 'bit_and' and 'bit_xor'"
+)
 
 
 class Role:
@@ -94,26 +98,29 @@ class Operator(Constant):
             raise TypeError(f"{name} must be a name or a device function, not {value!r}")
         Choice(self.names).check(name, value, arguments)
         dtype = arguments[self.over].dtype
-        if dtype.kind not in ("iu" if value.startswith("bit_") else "iuf"):
-            raise TypeError(
-                f"{value!r} is not defined for items of type {dtype}. Use a device function as "
-                "the operator"
-            )
+        if dtypes.kind(dtype) not in kinds.OF_OPERATOR[value]:
+            advice = _ON_BOOLEANS if dtype.kind == "b" else "Use a device function as the operator"
+            raise TypeError(f"{value!r} is not defined for items of type {dtype}. {advice}")
+
+    def working_type(self, value: Any, dtype: DType) -> DType:
+        """Return the type in which items are combined. Rounding each step would ruin a long sum."""
+        is_named = not callable(value) and not self.predicate
+        return dtypes.FLOAT32 if is_named and dtype in dtypes.HALVES else dtype
 
 
 @dataclass(frozen=True)
 class Input(Role):
     """A ThreadData or a value in each thread, which is only read."""
 
-    kinds: str = "iufV"
+    holds: str = kinds.ANY
     sized_as: str | None = None
 
     def check(self, name: str, value: Any, arguments: Arguments) -> None:
         if not isinstance(value, Items):
             raise TypeError(f"{name} must be a ThreadData or one value, not {value}")
         dtypes.require_item(name, value.dtype)
-        if value.dtype.kind not in self.kinds:
-            wanted = "numbers" if "f" in self.kinds else "integers"
+        if dtypes.kind(value.dtype) not in self.holds:
+            wanted = "integers" if self.holds == kinds.INTEGERS else "real numbers or booleans"
             raise TypeError(f"{name} must hold {wanted}, not {value.dtype}")
         if self.sized_as:
             require_count(name, value, arguments[self.sized_as].count)
@@ -175,14 +182,23 @@ class Value(Role):
 
     def check(self, name: str, value: Any, arguments: Arguments) -> None:
         dtype = arguments[self.like].dtype
-        if not (
-            isinstance(value, Items) and value.scalar and dtypes.convertible(value.dtype, dtype)
-        ):
+        if not (isinstance(value, Items) and value.scalar and _converts(value, dtype)):
             raise TypeError(f"{name} must be one value that converts to {dtype}, not {value}")
-        if value.value is not None and dtype.kind in "iu":
-            limits = np.iinfo(dtype)
-            if not limits.min <= value.value <= limits.max:
-                raise ValueError(f"{name} is {value.value}, which {dtype} cannot hold")
+        if value.value is not None and not _holds(dtype, value.value):
+            raise ValueError(f"{name} is {value.value}, which {dtype} cannot hold")
+
+
+def _converts(value: Items, dtype: DType) -> bool:
+    # So a kernel that passes a literal 0 serves every type of number.
+    return dtypes.convertible(value.dtype, dtype) or (dtype.kind == "b" and value.value is not None)
+
+
+def _holds(dtype: DType, value: int) -> bool:
+    if dtype.kind == "b":
+        return value in (0, 1)
+    if dtype.kind in "iu":
+        return np.iinfo(dtype).min <= value <= np.iinfo(dtype).max
+    return dtype != np.float16 or abs(value) <= float(np.finfo(np.float16).max)
 
 
 def require_count(name: str, items: Items, count: int) -> None:
@@ -196,6 +212,11 @@ def require_assignable(name: str, target: DType, source: DType, *, converts: boo
     numbers = target.names is None and source.names is None
     if not (dtypes.same_layout(target, source) or (converts and numbers)):
         raise TypeError(f"{name} holds {target}, but receives {source}")
+    if source.kind == "c" and target.kind != "c":
+        raise TypeError(
+            f"{name} holds {target}, and would lose the imaginary parts of the {source} that it "
+            "receives. Take each item's .real, or its abs()"
+        )
 
 
 def _quoted(names: tuple[str, ...]) -> str:

@@ -9,6 +9,9 @@ class Feature(Enum):
     """Something beyond the primitives themselves. The value is its row in the docs' table."""
 
     OPERATORS = "Python functions as operators"
+    HALVES = "`float16` and `bfloat16` items"
+    BOOLEANS = "`bool` items"
+    COMPLEX = "`complex64` and `complex128` items"
     TUPLES = "Tuples and named tuples as items"
     RECORDS = "NumPy records as items"
     STRIDES = "Strided and reversed arrays"
@@ -63,6 +66,10 @@ NUMBA_CUDA = Language("numba-cuda", foreign=frozenset(_OWN_TO_CUTLASS))
 NUMBA_MLIR = Language("numba-cuda-mlir", foreign=frozenset(_OWN_TO_CUTLASS))
 CUTLASS = Language(
     "CUTLASS DSL",
-    {Feature.RECORDS: "its tensors hold only numbers. Use a named tuple", **_OWN_TO_CUTLASS},
+    {
+        Feature.COMPLEX: "it has no complex numbers. Use a tuple of two floats",
+        Feature.RECORDS: "its tensors hold only numbers. Use a named tuple",
+        **_OWN_TO_CUTLASS,
+    },
 )
 LANGUAGES = (NUMBA_CUDA, NUMBA_MLIR, CUTLASS)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from cuda.coop._core import kinds
 from cuda.coop._core.call import Call, Plan
 from cuda.coop._core.dtypes import INT32, INT64
 from cuda.coop._core.roles import (
@@ -47,10 +48,10 @@ class Primitive:
 
 _BLOCK, _WARP, _BOTH = ("block",), ("warp",), ("block", "warp")
 _ANY = ("thread", *_BOTH, "cluster", "grid")
-_NUMERIC_KEYS = {"keys": Input("iuf"), "values": Input(sized_as="keys")}
+_NUMERIC_KEYS = {"keys": Input(kinds.ORDERED), "values": Input(sized_as="keys")}
 _RUNS = {
     "run_values": Input(),
-    "run_lengths": Input("iu", sized_as="run_values"),
+    "run_lengths": Input(kinds.INTEGERS, sized_as="run_values"),
     "decoded_items_per_thread": Integer(1),
 }
 _EDGES = {"tile_predecessor_item": Value("items"), "tile_successor_item": Value("items")}
@@ -156,7 +157,7 @@ PRIMITIVES: Mapping[str, Primitive] = {
         movement.exchange,
         {
             "items": Input(),
-            "ranks": Input("iu", sized_as="items"),
+            "ranks": Input(kinds.INTEGERS, sized_as="items"),
             "mode": Choice(movement.EXCHANGES),
             "warp_time_slicing": Flag(),
         },
@@ -196,7 +197,7 @@ PRIMITIVES: Mapping[str, Primitive] = {
         _BLOCK,
         order.radix_rank,
         {
-            "keys": Input("iuf"),
+            "keys": Input(kinds.ORDERED),
             "begin_bit": Integer(0),
             "end_bit": Integer(1),
             "descending": Flag(),
@@ -237,7 +238,7 @@ PRIMITIVES: Mapping[str, Primitive] = {
         _BLOCK,
         counting.histogram,
         {
-            "samples": Input("iu"),
+            "samples": Input(kinds.INTEGERS),
             "valid_items": Index(),
             "bins": Integer(1),
             "algorithm": Choice(("atomic", "sort")),

@@ -17,7 +17,7 @@ from cuda.coop._cpp.source import PREAMBLE, Source
 HEADERS = (Path(__file__).parent.parent / "cub_headers").resolve()
 _INCLUDE = re.compile(r"^#include <(coop/.+)>", re.M)
 
-# No item has one of these types, and their headers take a third of the compile time.
+# Their headers take a third of the compile time, so coop/numbers.cuh has its own 16-bit floats.
 _UNUSED_TYPES = ("FP16", "BF16", "NVFP8", "INT128", "FLOAT128")
 
 

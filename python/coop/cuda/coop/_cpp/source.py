@@ -14,9 +14,10 @@ which takes the addresses of its result and of its two operands.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from cuda.coop._core.dtypes import FLOAT32
 from cuda.coop._core.errors import Location, blame
-from cuda.coop._core.operands import Items
-from cuda.coop._core.roles import Constant, Index, Memory, Operator, Role, Value
+from cuda.coop._core.operands import Array, Items
+from cuda.coop._core.roles import Constant, Index, Input, Memory, Operator, Role, Value
 from cuda.coop._core.storage import SCRATCH_ALIGNMENT, Region
 from cuda.coop._core.validation import ValidCall
 from cuda.coop._cpp import spelling
@@ -96,6 +97,8 @@ class Unit:
     def source(self) -> Source:
         headers = {step.valid.primitive.header for step in self._steps} - set(_SHARED_HEADERS)
         lines = [f"#include <coop/{header}.cuh>" for header in sorted(headers)]
+        if any(_needs_numbers(step.valid) for step in self._steps):
+            lines.insert(0, "#include <coop/numbers.cuh>")
         lines += map(_alias, self._primitives)
         lines += self._layout()
         for step in self._steps:
@@ -177,11 +180,26 @@ class Unit:
         ]
 
 
+def _needs_numbers(valid: ValidCall) -> bool:
+    operands = [one for one in valid.call.arguments.values() if isinstance(one, Items | Array)]
+    return any(spelling.is_from_numbers_header(operand.dtype) for operand in operands)
+
+
 def _alias(step: Step) -> str:
-    valid = step.valid
-    rest = map(spelling.template_argument, valid.plan.template_arguments)
-    arguments = ", ".join([spelling.group_type(valid.call.group), *rest])
-    return f"using Call{step.number} = coop::{valid.primitive.template}<{arguments}>;"
+    valid, rest = step.valid, step.valid.plan.template_arguments
+    if widens := _works_in_float32(valid):
+        rest = (FLOAT32, *rest[1:])
+    arguments = [spelling.group_type(valid.call.group), *map(spelling.template_argument, rest)]
+    template = f"coop::{valid.primitive.template}<{', '.join(arguments)}>"
+    return f"using Call{step.number} = {f'coop::InFloat32<{template}>' if widens else template};"
+
+
+def _works_in_float32(valid: ValidCall) -> bool:
+    for name, role in valid.primitive.roles.items():
+        if isinstance(role, Operator):
+            dtype = valid.call[role.over].dtype
+            return bool(role.working_type(valid.call[name], dtype) != dtype)
+    return False
 
 
 def _operator(step: Step, name: str, role: Operator) -> str:
@@ -207,8 +225,8 @@ def _operand(valid: ValidCall, name: str, role: Role) -> tuple[list[str], str]:
         span = f"coop::Span<{item}, {spelling.template_argument(value.contiguous)}>"
         declared = [f"void* {name}", f"long long {name}_size", f"long long {name}_stride"]
         return declared, f"{span}{{({item}*){name}, {name}_size, {name}_stride}}"
-    return [f"void* {name}"], _array(name, value)
+    return [f"void* {name}"], _array(name, value, "const " if isinstance(role, Input) else "")
 
 
-def _array(address: str, items: Items) -> str:
-    return f"*({spelling.item_type(items.dtype)}(*)[{items.count}]){address}"
+def _array(address: str, items: Items, qualifier: str = "") -> str:
+    return f"*({qualifier}{spelling.item_type(items.dtype)}(*)[{items.count}]){address}"

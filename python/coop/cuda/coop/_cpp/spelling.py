@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cuda.coop._core.dtypes import DType
+from cuda.coop._core.dtypes import BFLOAT16, HALVES, DType
 from cuda.coop._core.groups import Group
 
 OPERATORS = {
@@ -28,9 +28,20 @@ def item_type(dtype: DType) -> str:
     if dtype.names:
         word = dtype.alignment
         return f"coop::Record<unsigned {_INTEGERS[word]}, {dtype.itemsize // word}>"
+    if dtype in HALVES:
+        return "coop::Bfloat16" if dtype == BFLOAT16 else "coop::Half"
+    if dtype.kind == "c":
+        return f"coop::Complex<{item_type(np.finfo(dtype).dtype)}>"
+    if dtype.kind == "b":
+        return "bool"
     if dtype.kind == "f":
         return "float" if dtype.itemsize == 4 else "double"
     return f"{'unsigned' if dtype.kind == 'u' else 'signed'} {_INTEGERS[dtype.itemsize]}"
+
+
+def is_from_numbers_header(dtype: DType) -> bool:
+    """Whether cub_headers/coop/numbers.cuh defines a dtype's C++ type."""
+    return dtype in HALVES or dtype.kind == "c"
 
 
 def block_type(group: Group) -> str:

@@ -54,7 +54,7 @@ class Invocation:
         self._operands[name] = value
         if isinstance(value, Payload):
             if isinstance(role, Output):
-                value.contents.settle(self._written_by(role))
+                value.contents.receive(self._written_by(role), converts=role.converts)
             self._kinds[name] = value.contents.decided()
             return Items(items.layout(self._kinds[name]), len(value))
         if isinstance(value, cute.Tensor | cute.TensorSSA):
@@ -72,8 +72,8 @@ class Invocation:
         if isinstance(role, Value):
             kind = items.widened(kind)
         self._kinds[name], known = kind, items.known(value)
-        describe = items.layout if isinstance(role, Value | Index) else items.item_dtype
-        return Items(describe(kind, name), scalar=True, value=known if type(known) is int else None)
+        dtype = items.layout(kind, name)
+        return Items(dtype, scalar=True, value=known if type(known) is int else None)
 
     def _written_by(self, role: Output) -> Any:
         if not isinstance(role.like, str):

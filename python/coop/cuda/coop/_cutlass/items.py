@@ -13,7 +13,8 @@ from cuda.coop._cutlass.seam import ir, llvm
 
 _CLASSES: dict[DType, Any] = {
     np.dtype(bool): cutlass.Boolean,
-    **{dtype: getattr(cutlass, dtype.name.title()) for dtype in dtypes.NUMBERS},
+    dtypes.BFLOAT16: cutlass.BFloat16,
+    **{one: getattr(cutlass, one.name.title()) for one in dtypes.NUMBERS if one.kind in "iuf"},
 }
 _DTYPES = {kind: dtype for dtype, kind in _CLASSES.items()}
 _RUN_TIME_INDEX = -(2**31)  # How llvm.getelementptr marks an index that is an operand.
@@ -30,9 +31,9 @@ def type_of(value: Any) -> Any:
     if isinstance(value, tuple):
         members = _each(type_of, value)
         return members if members and None not in members else None
-    if isinstance(value, bool | int | float | np.generic):
+    if isinstance(value, bool | int | float | complex | np.generic):
         dtype = np.asarray(value).dtype
-        return _CLASSES.get(dtype)
+        return from_dtype(dtype) if dtype in dtypes.NUMBERS else None
     if isinstance(value, ir.Value) and isinstance(value.type, ir.IntegerType | ir.FloatType):
         kind = type(cutlass.as_numeric(value))
         return unsigned(kind) if getattr(value, "signed", None) is False else kind
@@ -46,7 +47,7 @@ def unsigned(kind: Any) -> Any:
 
 
 def widened(kind: Any) -> Any:
-    """Return a type with Float32 for each narrower float, which converts to items but is none."""
+    """Return a type with Float32 for each float that converts to items but is none, like TF32."""
     if isinstance(kind, tuple):
         return _each(widened, kind)
     return cutlass.Float32 if kind not in _DTYPES and issubclass(kind, cutlass.Float) else kind
@@ -58,13 +59,14 @@ def parse(spec: Any) -> Any:
         return _each(parse, spec)
     if isinstance(spec, cutlass.NumericMeta):
         return spec
-    dtype = np.dtype(bool) if spec is bool or spec is np.bool_ else dtypes.parse(spec)
-    if dtype.names:
-        CUTLASS.require(Feature.RECORDS)
-    return _CLASSES[dtype]
+    return from_dtype(dtypes.parse(spec))
 
 
 def from_dtype(dtype: DType) -> Any:
+    if dtype.names:
+        CUTLASS.require(Feature.RECORDS)
+    if dtype.kind == "c":
+        CUTLASS.require(Feature.COMPLEX)
     return _CLASSES[dtype]
 
 
@@ -77,17 +79,10 @@ def layout(kind: Any, name: str = "an item") -> DType:
     return _DTYPES[kind]
 
 
-def item_dtype(kind: Any, name: str) -> DType:
-    """Return the layout of a type that the primitives can hold."""
-    if kind is cutlass.Boolean:
-        raise _not_an_item(name, kind)
-    return layout(kind, name)
-
-
 def _not_an_item(name: str, kind: Any) -> TypeError:
     return TypeError(
-        f"{name} has type {title(kind)}, but items are 8- to 64-bit integers, Float32, Float64, or "
-        "tuples of these. Convert it, as in cutlass.Int32(value) or "
+        f"{name} has type {title(kind)}, but items are booleans, 8- to 64-bit integers, 16- to "
+        "64-bit floats, or tuples of these. Convert it, as in cutlass.Int32(value) or "
         "from_tensor(tensor.load().to(cutlass.Float32))"
     )
 
@@ -106,6 +101,12 @@ def same_shape(first: Any, second: Any) -> bool:
 def common(kinds: Sequence[Any]) -> Any:
     """Return the type that a payload takes from values of these types."""
     return _with_dtype(kinds[0], inference.common_type([layout(kind) for kind in kinds]))
+
+
+def loaded(stored: Any, assigned: Sequence[Any]) -> Any:
+    """Return the type of a payload that is assigned values of these types, and then loaded."""
+    layouts = [layout(kind) for kind in assigned if widened(kind) == kind]
+    return _with_dtype(stored, inference.loaded_type(layout(stored), layouts))
 
 
 def _with_dtype(kind: Any, dtype: DType) -> Any:

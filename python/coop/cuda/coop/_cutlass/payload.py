@@ -85,7 +85,7 @@ class Contents:
         """Decide the type, unless that has been done."""
         if self.kind is not None:
             return
-        items.item_dtype(kind, "the ThreadData")
+        items.layout(kind, "the ThreadData")
         self.kind, self.guessed = kind, guessed
         for allocation in self.allocations:
             definer(allocation).attributes["elem_type"] = ir.TypeAttr.get(_byte_array(self.size))
@@ -95,10 +95,17 @@ class Contents:
         for partner in self.partners:
             partner.settle(kind, guessed=guessed)
 
+    def receive(self, kind: Any, *, converts: bool) -> None:
+        """Decide the type for a primitive that writes it. Earlier values may widen a load."""
+        if converts and self.kind is None:
+            typed = [value for value in self._waiting_values() if not dtypes.is_bare(value)]
+            kind = items.loaded(kind, [items.type_of(value) for value in typed])
+        self.settle(kind)
+
     def decided(self) -> Any:
         """Return the type. If it is open, what has been assigned decides it now."""
         if self.kind is None:
-            values = [one.value for contents in self._family([]) for one in contents.waiting]
+            values = self._waiting_values()
             if not values:
                 raise no_dtype()
             typed = [value for value in values if not dtypes.is_bare(value)]
@@ -106,6 +113,9 @@ class Contents:
             wide = [kind for kind in kinds if items.widened(kind) == kind]
             self.settle(items.common(wide or kinds), guessed=True)
         return self.kind
+
+    def _waiting_values(self) -> list[Any]:
+        return [one.value for contents in self._family([]) for one in contents.waiting]
 
     def _family(self, found: list["Contents"]) -> list["Contents"]:
         if self not in found:

@@ -85,7 +85,7 @@ class Span:
 
     def describe(self, name: str) -> Array:
         contiguous = isinstance(self.stride, int) and self.stride == 1
-        return Array(items.item_dtype(self.kind, name), 1, contiguous, writable=True)
+        return Array(items.layout(self.kind, name), 1, contiguous, writable=True)
 
     def arguments(self) -> list[Any]:
         address = self.pointer.llvm_ptr

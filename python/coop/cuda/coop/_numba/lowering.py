@@ -127,7 +127,7 @@ class _LLVMEmitter(Emitter):
         inner = _LLVMEmitter(self.context, ir.IRBuilder(function.append_basic_block("entry")))
         destination, *addresses = function.args
         operands = [
-            inner.cast(item, inner.read(item, address), parameter)
+            inner.convert(item, inner.read(item, address), parameter)
             for address, parameter in zip(addresses, compiled.signature.args, strict=True)
         ]
         self.context.add_linking_libs([compiled.library])

@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from cuda.coop._core import dtypes
 from cuda.coop._core.roles import Index, Memory, Operator, Value
 from cuda.coop._cpp.source import Step, operator_symbol
 from cuda.coop._numba_frontend.dialect import Dialect
 from cuda.coop._numba_frontend.payload_type import PayloadType, item_type
-from cuda.coop._numba_frontend.sites import Allocation, Copy, Invocation, Site
+from cuda.coop._numba_frontend.sites import Allocation, Conversion, Copy, Invocation, Site
 
 ALIGNMENT = 16  # Enough for any item, and for CUB's vectorised moves.
 
@@ -39,7 +40,7 @@ class Emitter(ABC):
 
     @abstractmethod
     def cast(self, kind: Any, value: Any, target: Any) -> Any:
-        """Convert a value."""
+        """Convert a value as the language does."""
 
     @abstractmethod
     def read(self, item: Any, address: Any) -> Any:
@@ -83,6 +84,10 @@ class Emitter(ABC):
             return self._payload(returned, site.constant("alignment"))[1]
         if isinstance(site, Copy):
             return self._copy(*operands[0])
+        if isinstance(site, Conversion):
+            address = self.slot(returned)
+            self.write(returned, address, *operands[0])
+            return self.read(returned, address)
         assert isinstance(site, Invocation)
         return self._invoke(site, dict(zip(site.operands, operands, strict=True)), returned)
 
@@ -94,7 +99,16 @@ class Emitter(ABC):
             for target, source in zip(targets, sources, strict=True):
                 self.write(*target, *source)
         else:
-            self.store(item, address, self.cast(kind, value, item))
+            self.store(item, address, self.convert(kind, value, item))
+
+    def convert(self, kind: Any, value: Any, target: Any) -> Any:
+        """Convert a value. The languages get 16-bit floats right only to and from wider ones."""
+        types, source = self.numba.types, dtypes.named(kind)
+        if kind != target and not dtypes.HALVES.isdisjoint((source, dtypes.named(target))):
+            fits = source in dtypes.HALVES or kind == types.float32
+            between = types.float32 if fits else types.float64
+            kind, value = between, self.cast(kind, value, between)
+        return self.cast(kind, value, target)
 
     def _members(self, kind: Any, value: Any) -> list[Typed]:
         if isinstance(kind, self.numba.types.Record):

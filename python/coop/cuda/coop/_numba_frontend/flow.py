@@ -1,5 +1,6 @@
 """A function's IR: its statements, and where the value of a variable comes from."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -61,6 +62,35 @@ def reachable(func_ir: Any, start: int) -> set[int]:
         if (label := pending.pop()) not in found:
             found.add(label)
             pending += func_ir.blocks[label].terminator.get_targets()
+    return found
+
+
+def between(func_ir: Any, start: str, ends: set[str]) -> list[Any]:
+    """Return the statements on the ways from one variable's assignment to the first of others'."""
+
+    def goes_on(statement: Any) -> bool:
+        return not (is_a(statement, "Assign") and statement.target.name in ends)
+
+    blocks = func_ir.blocks
+    ending = {label for label, block in blocks.items() if not all(map(goes_on, block.body))}
+    pending = [
+        (label, block.body[index:])
+        for label, block in blocks.items()
+        for index, statement in enumerate(block.body)
+        if is_a(statement, "Assign") and statement.target.name == start
+    ]
+    found: list[Any] = []
+    seen: set[int] = set()
+    while pending:
+        label, body = pending.pop()
+        passed = list(itertools.takewhile(goes_on, body))
+        if len(passed) < len(body):
+            found += passed
+        elif reachable(func_ir, label) & ending:
+            found += passed
+            targets = set(blocks[label].terminator.get_targets()) - seen
+            pending += [(target, blocks[target].body) for target in targets]
+            seen |= targets
     return found
 
 

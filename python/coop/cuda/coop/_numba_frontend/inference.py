@@ -3,9 +3,10 @@
 Numba's own inference runs until it stalls on payloads without a type. The types that it has found
 by then decide some of those, and it runs on. A primitive that writes a payload counts first, then
 another payload that the same variable may hold, then typed assignments, and bare numbers last.
+Typed assignments ahead of a load can widen what it reads.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,7 +19,7 @@ from cuda.coop._numba_frontend.site_type import WAITING
 from cuda.coop._numba_frontend.sites import Allocation, Invocation, Site, located
 
 
-@dataclass
+@dataclass(eq=False)
 class _Evidence:
     """What is written to one payload: names of variables, or a type itself."""
 
@@ -26,6 +27,9 @@ class _Evidence:
     merged: list[str] = field(default_factory=list)
     typed: list[str] = field(default_factory=list)
     bare: list[str] = field(default_factory=list)
+    loads: set[str] = field(default_factory=set)
+    """The sites that write it and convert what they write."""
+    ahead_of_loads: list[str] = field(default_factory=list)
 
 
 def infer_payload_types(state: Any, constants: Constants, sites: dict[str, Site]) -> None:
@@ -61,6 +65,7 @@ class _Payloads:
         self._collect_producers()
         self._collect_merges(state.func_ir)
         self._collect_assignments(state.func_ir)
+        self._collect_assignments_ahead_of_loads(state.func_ir)
 
     def decide(self) -> bool:
         """Decide the payloads with the best evidence so far. Return whether there were any."""
@@ -69,26 +74,43 @@ class _Payloads:
             for site, evidence in self._evidence.items()
             if site.item is None and site.is_inferred
         }
-        for site, evidence in undecided.items():
-            site.item = next(self._types(evidence.produced), None)
-        if any(site.item is not None for site in undecided):
+        produced = [site for site, one in undecided.items() if list(self._types(one.produced))]
+        ready = [site for site in produced if self._are_typed(undecided[site].ahead_of_loads)]
+        if not ready and self._decide_one([site for site in undecided if site not in produced]):
             return True
-        waiting_last = sorted(undecided, key=lambda site: bool(undecided[site].produced))
+        for site in ready or produced:
+            site.item = self._produced(undecided[site])
+        return bool(produced)
+
+    def _decide_one(self, sites: list[Allocation]) -> bool:
+        waiting_last = sorted(sites, key=lambda site: bool(self._evidence[site].produced))
         for strength in ("merged", "typed", "bare"):
             for site in waiting_last:
-                if found := list(self._types(getattr(undecided[site], strength))):
+                if found := list(self._types(getattr(self._evidence[site], strength))):
                     site.item = self._common(found)
                     self._assigned.append(site)
                     return True
         return False
 
+    def _are_typed(self, names: list[str]) -> bool:
+        return all(self._constants.type_of(name) is not None for name in names)
+
+    def _produced(self, evidence: _Evidence) -> Any:
+        item = next(self._types(evidence.produced))
+        if (stored := payload_type.to_dtype(self._numba, item)) is None:
+            return item
+        assigned = self._dtypes(self._types(evidence.ahead_of_loads))
+        return payload_type.with_dtype(self._numba, item, inference.loaded_type(stored, assigned))
+
     def _common(self, found: list[Any]) -> Any:
-        layouts = [payload_type.to_dtype(self._numba, item) for item in found]
-        known = [dtype for dtype in layouts if dtype is not None]
-        if len(known) < len(found):
-            # Only Numba can tell whether a type that NumPy lacks, such as bfloat16, widens.
+        if len(known := self._dtypes(found)) < len(found):
+            # Only Numba can tell whether a type that no item has, such as an 8-bit float, widens.
             return self._context.unify_types(*found) or found[0]
         return payload_type.with_dtype(self._numba, found[0], inference.common_type(known))
+
+    def _dtypes(self, items: Iterable[Any]) -> list[dtypes.DType]:
+        layouts = (payload_type.to_dtype(self._numba, item) for item in items)
+        return [dtype for dtype in layouts if dtype is not None]
 
     def require_decided(self, failures: list[Exception]) -> None:
         for site in self._assigned:
@@ -121,12 +143,14 @@ class _Payloads:
         return [self._evidence[site] for site in origins if isinstance(site, Allocation)]
 
     def _collect_producers(self) -> None:
-        for site in self._sites.values():
+        for result, site in self._sites.items():
             if not isinstance(site, Invocation):
                 continue
             for name in site.operands:
                 if isinstance(role := site.roles[name], Output):
                     for evidence in self._written(site.arguments[name]):
+                        if role.converts:
+                            evidence.loads.add(result)
                         evidence.produced.append(
                             site.arguments[role.like].name
                             if isinstance(role.like, str)
@@ -143,7 +167,22 @@ class _Payloads:
         for block in func_ir.blocks.values():
             for statement in flow.statements(block, *flow.ITEM_STORES):
                 for evidence in self._written(statement.target):
-                    for name, _ in self._constants.definitions.sources(statement.value):
-                        variable = self._numba.ir.Var(block.scope, name, statement.loc)
-                        value = self._constants.peek(variable)
-                        (evidence.bare if dtypes.is_bare(value) else evidence.typed).append(name)
+                    for name, is_bare in self._values_of(statement):
+                        (evidence.bare if is_bare else evidence.typed).append(name)
+
+    def _collect_assignments_ahead_of_loads(self, func_ir: Any) -> None:
+        for name, site in self._sites.items():
+            evidence = self._evidence.get(site) if isinstance(site, Allocation) else None
+            if not (evidence and evidence.loads and evidence.typed):
+                continue
+            for statement in flow.between(func_ir, name, evidence.loads):
+                is_store = flow.is_a(statement, *flow.ITEM_STORES)
+                if is_store and evidence in self._written(statement.target):
+                    values = self._values_of(statement)
+                    evidence.ahead_of_loads += [value for value, is_bare in values if not is_bare]
+
+    def _values_of(self, store: Any) -> Iterator[tuple[str, bool]]:
+        """Yield each variable whose value a statement may store, and whether that is bare."""
+        for name, _ in self._constants.definitions.sources(store.value):
+            variable = self._numba.ir.Var(store.value.scope, name, store.loc)
+            yield name, dtypes.is_bare(self._constants.peek(variable))

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from cuda.coop._core import dtypes
 from cuda.coop._core.dtypes import DType
 from cuda.coop._core.operands import Array, Items
@@ -54,9 +52,7 @@ def to_dtype(numba: Dialect, item: Any) -> DType | None:
     if isinstance(item, types.Record):
         record: DType = numba.numpy_support.as_dtype(item)
         return record
-    if isinstance(item, types.Number | types.Boolean) and item.name in np.sctypeDict:
-        return np.dtype(str(item))
-    return None
+    return dtypes.named(item) if isinstance(item, types.Number | types.Boolean) else None
 
 
 def with_dtype(numba: Dialect, item: Any, dtype: DType) -> Any:

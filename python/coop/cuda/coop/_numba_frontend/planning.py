@@ -9,7 +9,7 @@ from cuda.coop._api.payloads import ThreadData
 from cuda.coop._core.errors import blame
 from cuda.coop._core.roles import Operator
 from cuda.coop._core.validation import bind
-from cuda.coop._numba_frontend import flow, inference, merges
+from cuda.coop._numba_frontend import conversions, flow, inference, merges
 from cuda.coop._numba_frontend.compilation import Compilation
 from cuda.coop._numba_frontend.constants import Constants, Method, NotTypedYetError
 from cuda.coop._numba_frontend.dialect import Dialect
@@ -30,6 +30,7 @@ def plan(state: Any, current: Compilation) -> None:
     inference.infer_payload_types(state, constants, sites)
     _replace_arguments(func_ir, current)  # Inference may have needed more of them.
     merges.give_merges_storage(func_ir, constants, sites)
+    conversions.convert_before_stores(func_ir, constants)
     func_ir._definitions = numba.ir_utils.build_definitions(func_ir.blocks)
 
 

@@ -102,6 +102,15 @@ class Copy(Site):
         )
 
 
+class Conversion(Site):
+    """Converts a value that is about to be stored. ``conversions`` inserts it."""
+
+    item: Any
+
+    def result_type(self, context: Any, operand_types: Any) -> Any:
+        return self.item
+
+
 class Invocation(Site):
     """A call to a primitive or to a method of a group."""
 
@@ -173,15 +182,17 @@ def _with_two_parameters(function: Any) -> Any:
 
 
 def _numba_type(numba: Dialect, result: Items, operand_types: Any) -> Any:
-    # A dtype cannot tell a tuple from a record, so the operand that it came from decides.
+    # A dtype cannot tell a tuple from a record, nor the two bfloat16 types of numba-cuda-mlir
+    # apart. So the operand that it came from decides.
     items = (payload_type.item_type(numba, kind) for kind in operand_types)
-    same = [
-        item
-        for item in items
-        if result.dtype.names and payload_type.to_dtype(numba, item) == result.dtype
-    ]
+    same = [item for item in items if _has_dtype(numba, item, result.dtype)]
     item = same[0] if same else numba.numpy_support.from_dtype(result.dtype)
     return item if result.scalar else numba.derive(PayloadType)(item, result.count)
+
+
+def _has_dtype(numba: Dialect, item: Any, dtype: dtypes.DType) -> bool:
+    own = payload_type.to_dtype(numba, item)
+    return own is not None and own == dtype  # To NumPy, None equals float64.
 
 
 def located(site: Site) -> Any:

@@ -144,7 +144,7 @@ class MLIREmitter(Emitter):
             destination, *addresses = entry.arguments
             with ir.InsertionPoint(entry):
                 operands = [
-                    (parameter, self.cast(item, self.read(item, address), parameter))
+                    (parameter, self.convert(item, self.read(item, address), parameter))
                     for address, parameter in zip(addresses, signature.args, strict=True)
                 ]
                 value = self._lower.call_device_function(

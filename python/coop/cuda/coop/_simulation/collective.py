@@ -52,7 +52,7 @@ def _compute(brought: list[Any]) -> list[Any]:
         raise ValueError("the group's threads reached different calls. All must make the same one")
     function, threads = brought[0][0], [arguments for _, arguments in brought]
     valid, item_types = _validate(function, threads)
-    tile = Tile(valid.call, _gather(valid, item_types, threads), item_types)
+    tile = Tile(valid.primitive.roles, valid.call, _gather(valid, item_types, threads), item_types)
     results = MODELS[valid.primitive.template](tile)
     for name, role in valid.primitive.roles.items():
         if isinstance(role, Output) and valid.call.has(name):
@@ -84,7 +84,9 @@ def _validate(
             written = (
                 item_types.get(role.like) if isinstance(role.like, str) else ItemType(role.like)
             )
-        item_types[name] = _item_type(values, written)
+        item_types[name] = _item_type(
+            values, written, converts=isinstance(role, Output) and role.converts
+        )
         given[name] = _describe(values, item_types[name])
     return validate(function, given), item_types
 
@@ -94,10 +96,12 @@ def _require_uniform(name: str, values: Sequence[Any]) -> None:
         raise TypeError(f"{name} must be known at compile time, but it differs between threads")
 
 
-def _item_type(values: list[Any], written: ItemType | None) -> ItemType:
+def _item_type(values: list[Any], written: ItemType | None, *, converts: bool) -> ItemType:
     """Return the one type that a compiler would give all threads' values."""
     if not isinstance(values[0], Payload):
         return ItemType.of(next((one for one in values if not dtypes.is_bare(one)), values[0]))
+    if written and converts:
+        written = Payload.loaded_type(values, written)
     return Payload.settle(values, written)
 
 

@@ -39,7 +39,7 @@ class ItemType:
 
     def undefined(self) -> Any:
         """Return a value that a correct result is unlikely to be: NaN, or a pattern of bits."""
-        if self.dtype.kind == "f":
+        if dtypes.kind(self.dtype) in "fc":
             return self.dtype.type("nan")
         return self.convert(np.frombuffer(b"\x5b" * self.dtype.itemsize, self.dtype)[0])
 
@@ -116,6 +116,12 @@ class Payload:
             payload._convert_to(item_type)
             payload._is_final = final is not None
         return item_type
+
+    @staticmethod
+    def loaded_type(payloads: Sequence["Payload"], stored: ItemType) -> ItemType:
+        """Return the type of payloads that are now loaded from an array of that type."""
+        typed = [one.dtype for payload in payloads for one in payload._typed]
+        return ItemType(inference.loaded_type(stored.dtype, typed))
 
     @staticmethod
     def _inferred(payloads: Sequence["Payload"]) -> ItemType:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from cuda.coop._core import dtypes
 from cuda.coop._core.rules import order
 from cuda.coop._simulation.tile import Tile
 
@@ -95,7 +96,7 @@ def _merge_sort(tile: Tile) -> Results:
     if not callable(name := tile.call["compare_op"]):
         descending = bool(tile.call["descending"]) != (name == "greater")
         return _reordered(tile, _radix_order(tile, descending))
-    keys, before = tile.valid("keys"), tile.predicate("compare_op", "keys")
+    keys, before = tile.valid("keys"), tile.predicate("compare_op")
 
     def compare(first: int, second: int) -> int:
         return -1 if before(keys[first], keys[second]) else 0
@@ -114,9 +115,9 @@ def _ordered_bits(key: Any) -> int:
     """Return an unsigned number that orders as the key does. Both zeros are equal."""
     sign = 1 << (8 * int(key.itemsize) - 1)
     bits = int(key.view(f"u{key.itemsize}")) if key != 0 else 0
-    if key.dtype.kind == "f" and bits & sign:
+    if dtypes.kind(key.dtype) == "f" and bits & sign:
         return 2 * sign - 1 - bits
-    return bits if key.dtype.kind == "u" else bits ^ sign
+    return bits if key.dtype.kind in "bu" else bits ^ sign
 
 
 def _radix_sort(tile: Tile) -> Results:
@@ -148,7 +149,7 @@ def _adjacent_difference(tile: Tile) -> Results:
 
 
 def _discontinuity(tile: Tile) -> Results:
-    differ = tile.predicate("flag_op", "items")
+    differ = tile.predicate("flag_op")
     padded = [tile.first("tile_predecessor_item"), *tile["items"], _successor(tile)]
     gaps = [a is None or b is None or bool(differ(a, b)) for a, b in itertools.pairwise(padded)]
     flags = {"heads": gaps[:-1], "tails": gaps[1:]}

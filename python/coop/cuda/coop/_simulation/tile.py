@@ -1,24 +1,27 @@
 """A whole group's arguments to one call, as the models see them."""
 
 import operator
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from cuda.coop._core.call import Call
+from cuda.coop._core.roles import Operator, Role
 from cuda.coop._simulation.items import ItemType
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "sum": operator.add,
     "minus": operator.sub,
     "multiplies": operator.mul,
-    "min": min,
-    "max": max,
+    "min": np.fmin,
+    "max": np.fmax,
     "bit_and": operator.and_,
     "bit_or": operator.or_,
     "bit_xor": operator.xor,
+    "less": operator.lt,
+    "greater": operator.gt,
     "not_equal": operator.ne,
 }
 
@@ -27,6 +30,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 class Tile:
     """Operands by name, each a list: a payload's items in blocked order, or each thread's value."""
 
+    roles: Mapping[str, Role]
     call: Call
     operands: dict[str, list[Any]]
     item_types: dict[str, ItemType]
@@ -42,9 +46,9 @@ class Tile:
         """Return the items of a payload that ``valid_items`` admits."""
         return self[name][: max(int(self.first("valid_items", len(self[name]))), 0)]
 
-    def predicate(self, name: str, over: str) -> Callable[[Any, Any], Any]:
-        """Return an operator that works on copies of two items of an operand."""
-        given, copy = self.call[name], self.item_types[over].convert
+    def predicate(self, name: str) -> Callable[[Any, Any], Any]:
+        """Return an operator that works on copies of two items."""
+        given, copy = self.call[name], self._working_type(name).convert
         function = given if callable(given) else _OPERATORS[given]
 
         def apply(left: Any, right: Any) -> Any:
@@ -53,10 +57,16 @@ class Tile:
 
         return apply
 
-    def operator(self, name: str, over: str = "items") -> Callable[[Any, Any], Any]:
+    def operator(self, name: str) -> Callable[[Any, Any], Any]:
         """Return an operator whose result is an item too."""
-        apply, convert = self.predicate(name, over), self.item_types[over].convert
+        apply, convert = self.predicate(name), self._working_type(name).convert
         return lambda left, right: convert(apply(left, right))
+
+    def _working_type(self, name: str) -> ItemType:
+        role = self.roles[name]
+        assert isinstance(role, Operator)
+        item_type = self.item_types[role.over]
+        return replace(item_type, dtype=role.working_type(self.call[name], item_type.dtype))
 
     def positions(self, arrangement: str, count: int) -> list[int]:
         """Return the tile position of each item, thread by thread."""

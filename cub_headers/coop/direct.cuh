@@ -19,6 +19,18 @@ using Word = cuda::std::conditional_t<
                              cuda::std::conditional_t<Bytes % 4 == 0, unsigned, unsigned short>,
                              unsigned char>>;
 
+__device__ __forceinline__ uint4 swap_with_neighbour(uint4 word) {
+  return {__shfl_xor_sync(~0u, word.x, 1), __shfl_xor_sync(~0u, word.y, 1),
+          __shfl_xor_sync(~0u, word.z, 1), __shfl_xor_sync(~0u, word.w, 1)};
+}
+
+// With `?:`, the compiler would make two stores of half a warp each.
+__device__ __forceinline__ uint4 choose(int odd, uint4 if_even, uint4 if_odd) {
+  const unsigned bytes = 0x3210 + odd * 0x4444;
+  return {__byte_perm(if_even.x, if_odd.x, bytes), __byte_perm(if_even.y, if_odd.y, bytes),
+          __byte_perm(if_even.z, if_odd.z, bytes), __byte_perm(if_even.w, if_odd.w, bytes)};
+}
+
 // A thread's items as the words in which they move.
 template <class T, int N>
 struct Packed {
@@ -42,6 +54,21 @@ struct Packed {
     Word* const own = reinterpret_cast<Word*>(tile) + rank * count;
 #pragma unroll
     for (int i = 0; i < count; ++i) own[i] = words[i];
+  }
+
+  // Memory is written in sectors of 32 bytes, and a word is half of one. So neighbours swap every
+  // other word, and fill a sector with each store. The whole warp must take part.
+  __device__ __forceinline__ void write_in_pairs(T* tile, int rank) {
+    const int odd = rank & 1;
+    Word* const pair = reinterpret_cast<Word*>(tile) + (rank - odd) * count + odd;
+    __syncwarp();  // A thread may have used its own items in memory, and may do so afterwards.
+#pragma unroll
+    for (int i = 0; i < count; i += 2) {
+      const Word received = swap_with_neighbour(choose(odd, words[i + 1], words[i]));
+      pair[i] = choose(odd, words[i], received);
+      pair[count + i] = choose(odd, received, words[i + 1]);
+    }
+    __syncwarp();
   }
 };
 
@@ -115,10 +142,16 @@ __device__ __forceinline__ void store_direct(Iterator tile, const T (&items)[N],
   Stored stored[N];
   copy(items, stored);
   if constexpr (can_pack<Iterator, N>) {
-    if (takes_words<N>(rank, tile, valid_items)) {
+    constexpr bool in_pairs = sizeof(stored) % 32 == 0 && Group::size % 32 == 0;
+    // Where neighbours swap, the warp's last thread decides for all.
+    if (takes_words<N>(in_pairs ? rank | 31 : rank, tile, valid_items)) {
       Packed<Stored, N> packed;
       packed.pack(stored);
-      packed.write(tile, rank);
+      if constexpr (in_pairs) {
+        packed.write_in_pairs(tile, rank);
+      } else {
+        packed.write(tile, rank);
+      }
       return;
     }
   }

@@ -6,13 +6,14 @@ import time
 from pathlib import Path
 from typing import Any
 
-from kernels import scan
+import steps
 from numba import cuda
+from numba_kernel import NumbaCudaKernel
 
 sys.path.append(str(Path(__file__).parents[2] / "examples"))
 from measuring import can_time, report
 
-THREADS, ITEMS = 256, 8
+THREADS, ITEMS = steps.THREADS, steps.ITEMS
 ROUNDS, LAUNCHES = (21, 200) if can_time() else (1, 1)
 
 
@@ -30,6 +31,7 @@ def microseconds(kernel: Any, blocks: int, source: Any, result: Any) -> float:
 
 
 def main() -> None:
+    scan = NumbaCudaKernel(cuda, steps.Step(steps.scan)).kernel
     conditions = {
         "shape": f"tiles of {THREADS} x {ITEMS}",
         "dtype": "int32, int64",

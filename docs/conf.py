@@ -103,9 +103,13 @@ doxproof_examples = {
         f"../examples/gemm/{name}.py": {"requires": ["nvidia-cublas"]}
         for name in ("ladder", "fp16", "int8", "batched")
     },
+    **{
+        f"../examples/pytorch/{name}.py": {"requires": ["torch"]}
+        for name in ("rms_norm", "softmax", "topk_sampling")
+    },
     "../examples/inference/evaluate.py": {"requires": ["mlxtend"]},
     "../benchmarks/coop/*": {"simulate": False},
-    "../benchmarks/coop/language_time.py": {
+    "../benchmarks/coop/kernel_time.py": {
         "requires": ["numba-cuda-mlir", "nvidia-cutlass-dsl[cu13]"]
     },
     "../benchmarks/coop/compile_time.py": {

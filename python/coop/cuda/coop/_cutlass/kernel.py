@@ -19,7 +19,9 @@ from cuda.coop._cutlass import calls, items, linking
 from cuda.coop._cutlass.flow import Flow
 from cuda.coop._cutlass.merges import Merges
 from cuda.coop._cutlass.payload import LocalMemory, Payload
-from cuda.coop._cutlass.seam import Launch, caller, ir
+from cuda.coop._cutlass.seam import ir
+from cuda.coop._cutlass.seam.frames import caller
+from cuda.coop._cutlass.seam.launch import Launch
 from cuda.coop._cutlass.tensors import ElementTypes
 
 

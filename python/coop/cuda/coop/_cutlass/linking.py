@@ -13,7 +13,8 @@ from cuda.coop._core.storage import STATIC_LIMIT, Region, padded_bytes, require_
 from cuda.coop._cpp import nvrtc
 from cuda.coop._cpp.build import build
 from cuda.coop._cpp.source import DYNAMIC_BYTES, SCRATCH_BYTES, Source, Step, Unit
-from cuda.coop._cutlass.seam import Launch, cuda_version
+from cuda.coop._cutlass.seam import cuda_version
+from cuda.coop._cutlass.seam.launch import Launch
 
 
 class Library:

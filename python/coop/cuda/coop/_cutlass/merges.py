@@ -21,7 +21,8 @@ from cuda.coop._core.storage import Region
 from cuda.coop._cutlass import items
 from cuda.coop._cutlass.flow import LOOPS, Flow, definer
 from cuda.coop._cutlass.payload import Access, Contents, LocalMemory, Payload
-from cuda.coop._cutlass.seam import caller, ir, llvm
+from cuda.coop._cutlass.seam import ir, llvm
+from cuda.coop._cutlass.seam.frames import caller
 
 # The operands, or arguments of the body, that come before those which carry variables.
 _LEADING_OPERANDS = {"scf.for": 3, "scf.condition": 1}

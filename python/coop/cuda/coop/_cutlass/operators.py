@@ -14,7 +14,8 @@ import cutlass
 from cuda.coop._core import dtypes
 from cuda.coop._core.roles import Operator
 from cuda.coop._cutlass import items
-from cuda.coop._cutlass.seam import deciding, func, ir, scf
+from cuda.coop._cutlass.seam import func, ir, scf
+from cuda.coop._cutlass.seam.truth import deciding
 
 _MOST_PATHS = 256
 

@@ -15,7 +15,8 @@ from cuda.coop._core import dtypes, inference
 from cuda.coop._core.errors import Location, blame, no_dtype
 from cuda.coop._cutlass import items
 from cuda.coop._cutlass.flow import definer
-from cuda.coop._cutlass.seam import caller, ir, llvm
+from cuda.coop._cutlass.seam import ir, llvm
+from cuda.coop._cutlass.seam.frames import caller
 
 _ALIGNMENT = 16  # Enough for any item, and for CUB's vectorised moves.
 

@@ -9,7 +9,9 @@ from cutlass import cute
 from cuda.coop._core.operands import Array
 from cuda.coop._core.support import CUTLASS, Feature
 from cuda.coop._cutlass import items, signs
-from cuda.coop._cutlass.seam import Launch, ir, is_made_unsigned, is_swizzled, llvm, viewed
+from cuda.coop._cutlass.seam import ir, llvm
+from cuda.coop._cutlass.seam.launch import Launch
+from cuda.coop._cutlass.seam.views import is_made_unsigned, is_swizzled, viewed
 
 
 class ElementTypes:

@@ -1,4 +1,4 @@
-"""All that relies on the internals of the CUTLASS DSL, but for the marks of ``signs``.
+"""The launch whose kernel is being traced.
 
 The DSL tells a kernel's body nothing of its launch, so that is read from the frame that traces the
 body. Hooks go on that one launch's objects: a kernel that never calls cuda.coop meets none of this.
@@ -7,54 +7,21 @@ body. Hooks go on that one launch's objects: a kernel that never calls cuda.coop
 import copy
 import math
 import re
-import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from types import FrameType
 from typing import Any, TypeVar
+
+import cutlass
+from cutlass.base_dsl.compiler import GenerateLineInfo, PtxasOptions
 
 from cuda.coop._core.errors import Location
 from cuda.coop._core.support import CUTLASS, Feature
-from cuda.coop._cutlass import signs
-from cuda.coop._numba_frontend.versions import require_version
-
-SUPPORTED = ">=4.9.1,<4.10"
-require_version("nvidia-cutlass-dsl", SUPPORTED)  # Another version may lack what is imported next.
-
-import cutlass  # noqa: E402
-from cutlass._mlir import ir  # noqa: E402
-from cutlass._mlir.dialects import func, llvm, scf  # noqa: E402
-from cutlass._mlir_helpers.arith import ArithValue  # noqa: E402
-from cutlass.base_dsl.compiler import GenerateLineInfo, PtxasOptions  # noqa: E402
-
-__all__ = ["func", "ir", "llvm", "scf"]
+from cuda.coop._cutlass.seam import ir
+from cuda.coop._cutlass.seam.frames import locals_of
 
 T = TypeVar("T")
 
-_TRACER = "cutlass.base_dsl.dsl"
-_NOT_THE_USER = re.compile(r"(cuda\.coop|cutlass|contextlib)(\.|$)")
 _OWN_DYNAMIC = re.compile(r'memref<i8, smem, (?:align<\d+>, )?"(\d+):1">')
-
-
-def _frames() -> Iterator[FrameType]:
-    frame: FrameType | None = sys._getframe(1)
-    while frame:
-        yield frame
-        frame = frame.f_back
-
-
-def _locals_of(function: str) -> dict[str, Any] | None:
-    for frame in _frames():
-        if frame.f_code.co_name == function and frame.f_globals.get("__name__") == _TRACER:
-            return dict(frame.f_locals)
-    return None
-
-
-def caller() -> Location:
-    """Return the line of the user's code that is being traced."""
-    frame = next(f for f in _frames() if not _NOT_THE_USER.match(f.f_globals.get("__name__", "")))
-    return Location(frame.f_code.co_filename, frame.f_lineno)
 
 
 class Launch:
@@ -73,7 +40,7 @@ class Launch:
     @classmethod
     def current(cls, create: Callable[["Launch"], T]) -> T | None:
         """Return what was created for the launch that is being traced, if there is one."""
-        names = _locals_of("kernel_wrapper")
+        names = locals_of("kernel_wrapper")
         if names is None:
             return None
         kept = vars(names["helper"])
@@ -108,7 +75,7 @@ class Launch:
 
     def arguments(self) -> Iterator[tuple[Any, Any]]:
         """Pair each argument as it was passed with what the launcher, then the kernel, received."""
-        if host := _locals_of("build_ir_module"):
+        if host := locals_of("build_ir_module"):
             yield from zip(host["args"], host["ir_args"], strict=False)
             yield from _by_name(host["kwonlyargs"], host["ir_kwargs"])
         yield from zip(self._names["canonicalized_args"], self._names["ir_args"], strict=False)
@@ -201,97 +168,3 @@ def _result(op: Any) -> Any:
     # Taking a result wraps it in a tensor or a pointer, which may emit operations that use it.
     with ir.InsertionPoint.after(op):
         return op.result.value
-
-
-def cuda_version() -> tuple[int, int]:
-    """Return the version of the CUDA linker inside the libraries that the DSL loaded."""
-    return cutlass.CUDA_VERSION.major, cutlass.CUDA_VERSION.minor
-
-
-def viewed(view: Any) -> Iterator[Any]:
-    """Yield the value of a tensor or a pointer, then those that it is a plain view of."""
-    while isinstance(view, cutlass.cute.Tensor | cutlass.cute.Pointer):
-        value = getattr(view, "value", None)
-        if not isinstance(value, ir.Value):
-            return
-        yield value
-        op, index = _source_of(value)
-        if op is None:
-            return
-        with ir.InsertionPoint(op):  # As in _result.
-            view = op.operands[index]
-
-
-def is_made_unsigned(value: Any) -> bool:
-    """Whether the operation that made a pointer or a tensor was given an unsigned type."""
-    return not isinstance(value.owner, ir.Block) and signs.UNSIGNED in value.owner.attributes
-
-
-def _source_of(value: Any) -> tuple[Any, int]:
-    """Return the operation and the operand that a view is taken from, or is carried on from."""
-    if isinstance(value.owner, ir.Block):
-        op, index = value.owner.owner.operation, ir.BlockArgument(value).arg_number
-        index -= op.name == "scf.for"
-    else:
-        op, index = value.owner.operation, ir.OpResult(value).result_number
-    if op.name == "scf.if":
-        return op.regions[0].blocks[0].operations[-1], index
-    if op.name in ("scf.for", "scf.while"):
-        return op, index + 3 * (op.name == "scf.for")
-    if op.name == "cute.inttoptr":
-        return _aligned_by(op), 0
-    is_cast = op.name == "cute.recast_iter" and signs.SAME_TYPE not in op.attributes
-    if is_cast or not op.name.startswith("cute."):
-        return None, 0
-    with ir.InsertionPoint(op):  # As in _result.
-        for index, operand in enumerate(op.operands):
-            if isinstance(operand, cutlass.cute.Tensor | cutlass.cute.Pointer):
-                return op, index
-    return None, 0
-
-
-def _aligned_by(op: Any) -> Any:
-    """Return where ``Pointer.align`` took its address. Any other integer may change the type."""
-    for name in ("cute.assume", "arith.andi", "arith.subi", "arith.addi", "cute.ptrtoint"):
-        op = _maker_of_operand(op)
-        if op is not None and op.name == "arith.extsi":  # An address in shared memory has 32 bits.
-            op = _maker_of_operand(op)
-        if op is None or op.name != name:
-            return None
-    return op
-
-
-def _maker_of_operand(op: Any) -> Any:
-    with ir.InsertionPoint(op):  # As in _result.
-        owner = op.operands[0].owner
-    return None if isinstance(owner, ir.Block) else owner.operation
-
-
-def is_swizzled(tensor: Any) -> bool:
-    composed = isinstance(tensor.layout, cutlass.cute.ComposedLayout)
-    return composed or bool(tensor.iterator.type.is_swizzled)
-
-
-@contextmanager
-def deciding(decide: Callable[[Any], bool | None]) -> Iterator[None]:
-    """Let ``decide`` say whether a run-time number is true. The DSL's lock keeps others out."""
-    stock = cutlass.Numeric.__bool__
-
-    def truth(number: Any) -> bool:
-        decision = decide(number) if isinstance(number.value, ir.Value) else None
-        return bool(stock(number)) if decision is None else decision
-
-    def bare_truth(value: Any) -> bool:
-        """The IR's own values, such as inline assembly gives, would all pass for true."""
-        if _NOT_THE_USER.match(sys._getframe(1).f_globals.get("__name__", "")):
-            return True
-        if not isinstance(value.type, ir.IntegerType | ir.FloatType):
-            raise TypeError("a vector is neither true nor false")
-        return truth(cutlass.as_numeric(value))
-
-    cutlass.Numeric.__bool__, ArithValue.__bool__ = truth, bare_truth
-    try:
-        yield
-    finally:
-        cutlass.Numeric.__bool__ = stock
-        del ArithValue.__bool__

@@ -38,11 +38,18 @@ OUTCOMES = {
         "ValueError.*zeros at the end"
     ),
     "if block.rank() < 2: coop.sum(block, 1)": "ValueError.*only 2 of the block's 4 threads",
+    "coop.sum(block, 1) if block.rank() else block.sync()": "ValueError.*only 3 of the block's 4",
     "(coop.sum if block.rank() else coop.exclusive_sum)(block, 1)": "ValueError.*different calls",
     "coop.sum(block, coop.ThreadData(1 + block.rank(), 'i4'))": "TypeError.*compile time",
     "coop.sum(block, coop.ThreadData(1))": "TypeError.*cannot infer the dtype",
     "coop.sum(coop.this_grid(), 1)": "NotImplementedError.*k.py:3.*not for a grid",
     "coop.sum(block, 1, algorithm='fast')": "ValueError.*one of 'raking'",
+    # As on a GPU, a maximum passes over a NaN, and 16-bit floats are added in float32.
+    "out[block.rank()] = coop.reduce(block, block.rank() / 1 or np.nan, binary_op='max')": r"\[3.0,",
+    "out[block.rank()] = coop.sum(block, np.float16(1 if block.rank() else 2049))": r"\[2052.0,",
+    "out[block.rank()] = coop.discontinuity(block, block.rank() % 2, flag_op='less')": (
+        r"\[1.0, 1.0, 0.0, 1.0\]"
+    ),
     # The item type is the one that a compiler infers.
     f"{NEW} x[0] = np.int32(1); x[1] = np.float32(2.5); out[0] = x[0]; out[1] = x[1]": (
         r"\[1.0, 2.5,"
@@ -67,3 +74,43 @@ def outcomes():
 @pytest.mark.parametrize("body", OUTCOMES)
 def test_outcome(body, outcomes):
     assert re.match(OUTCOMES[body], outcomes[body]), outcomes[body]
+
+
+# The last thread is held up for longer than the model waits for one that never comes.
+SLOW_MACHINE = """\
+import threading, time
+import numpy as np
+from numba import cuda
+from cuda import coop
+
+def late(function, counts):
+    calls = []
+    def call(own):
+        if counts(own):
+            calls.append(own)
+            time.sleep(1.5 * (len(calls) == 4))
+        function(own)
+    return call
+
+barriers = set()
+threading.Thread.start = late(threading.Thread.start, lambda own: hasattr(own, "threadIdx"))
+threading.Event.set = late(threading.Event.set, barriers.__contains__)
+
+@cuda.jit
+def kernel(out):
+    block = coop.this_block()
+    barriers.add(threading.current_thread().syncthreads_event)
+    before = coop.inclusive_sum(block, 1)
+    block.sync()
+    out[block.rank()] = coop.inclusive_sum(block, before)
+
+out = np.zeros(4, int)
+kernel[1, 4](out)
+print(out)
+"""
+
+
+def test_thread_that_is_started_or_woken_late_is_waited_for():
+    environment = {**os.environ, "NUMBA_ENABLE_CUDASIM": "1"}
+    command = [sys.executable, "-c", SLOW_MACHINE]
+    assert subprocess.check_output(command, env=environment, timeout=120) == b"[ 1  3  6 10]\n"

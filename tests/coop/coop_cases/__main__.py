@@ -4,13 +4,7 @@ import json
 import sys
 import traceback
 
-from cuda.coop._simulation import threads
-
 from coop_cases import load
-
-# The model gives up on a group after a second. A busy machine takes longer to start a large block.
-# No case here leaves a thread out.
-threads._PATIENCE_SECONDS = 5
 
 dsl, cases = load("numba_cuda")
 outcomes = {}

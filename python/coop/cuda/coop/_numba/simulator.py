@@ -1,6 +1,9 @@
 """Finds the current thread of Numba's simulator, without importing Numba."""
 
+import math
+import sys
 import threading
+import traceback
 from typing import Any
 
 from cuda.coop._simulation.threads import Thread
@@ -29,11 +32,23 @@ def _is_simulated(thread: Any) -> bool:
 
 
 def _running(manager: Any) -> int:
-    """Count a block's threads that have neither ended nor stopped at ``syncthreads``."""
-    threads: list[Any] = threading.enumerate()
-    return sum(
-        _is_simulated(t) and t._manager is manager and not t.syncthreads_blocked for t in threads
-    )
+    """Count a block's threads that run, or that the manager is about to start or to wake."""
+    size, loop = math.prod(manager._block_dim), _loop_of(manager)
+    if not loop:
+        return 0  # It has given up on the block.
+    live = list(loop["livethreads"])
+    if len(loop["threads"]) < size or set(live) == loop["blockedthreads"]:
+        return size
+    return sum(thread.is_alive() and not thread.syncthreads_blocked for thread in live)
+
+
+def _loop_of(manager: Any) -> dict[str, Any]:
+    """Return the variables of the manager's loop, which is where it keeps track of its threads."""
+    for top in sys._current_frames().values():
+        for frame, _ in traceback.walk_stack(top):
+            if frame.f_code is type(manager).run.__code__ and frame.f_locals["self"] is manager:
+                return dict(frame.f_locals)
+    return {}
 
 
 def unwrap(value: Any) -> Any:

@@ -23,7 +23,7 @@ class Thread:
     sync_block: Callable[[], None]
     aborted: Callable[[], bool]
     running: Callable[[], int]
-    """Counts the block's threads that have neither ended nor stopped at the block's barrier."""
+    """Counts the block's threads that have neither ended nor got stuck at the block's barrier."""
 
 
 @dataclass

@@ -222,5 +222,7 @@ class cuda::std::numeric_limits<coop::Float16<Brain>> {
 
 template <bool Brain>
 struct cub::NumericTraits<coop::Float16<Brain>>
-    : cub::BaseTraits<cub::FLOATING_POINT, true, unsigned short, coop::Float16<Brain>> {};
+    : cub::BaseTraits<cub::FLOATING_POINT, true, unsigned short, coop::Float16<Brain>> {
+  static constexpr bool is_primitive = false;  // Or CUB would assign it to a volatile variable.
+};
 //! @endcond

@@ -45,7 +45,7 @@ OUTCOMES = {
     "coop.sum(coop.this_grid(), 1)": "NotImplementedError.*k.py:3.*not for a grid",
     "coop.sum(block, 1, algorithm='fast')": "ValueError.*one of 'raking'",
     # As on a GPU, a maximum passes over a NaN, and 16-bit floats are added in float32.
-    "out[block.rank()] = coop.reduce(block, block.rank() / 1 or np.nan, binary_op='max')": r"\[3.0,",
+    "out[block.rank()] = coop.reduce(block, block.rank() or np.nan, binary_op='max')": r"\[3.0,",
     "out[block.rank()] = coop.sum(block, np.float16(1 if block.rank() else 2049))": r"\[2052.0,",
     "out[block.rank()] = coop.discontinuity(block, block.rank() % 2, flag_op='less')": (
         r"\[1.0, 1.0, 0.0, 1.0\]"

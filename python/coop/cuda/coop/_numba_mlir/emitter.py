@@ -24,6 +24,8 @@ def layout(item: Any) -> DType:
 def stored_type(item: Any) -> Any:
     """Return a type with an item's size and alignment."""
     dtype = layout(item)
+    if isinstance(item, types.Complex):  # The language's own is no type of LLVM's.
+        return build.get_llvm_struct_for_complex(build.get_storage_type(item))
     if not dtype.names:
         return build.get_storage_type(item)
     if isinstance(item, types.BaseTuple):
@@ -95,7 +97,10 @@ class MLIREmitter(Emitter):
             return address
         if isinstance(item, types.BaseTuple):
             return tuple(self.read(*member) for member in self.member_addresses(item, address))
-        return self._lower.from_storage(item, llvm.load(stored_type(item), address))
+        stored = llvm.load(stored_type(item), address)
+        if isinstance(item, types.Complex):
+            return build.llvm_struct_to_complex(stored, build.get_storage_type(item))
+        return self._lower.from_storage(item, stored)
 
     def store(self, item: Any, address: Any, value: Any) -> None:
         if isinstance(item, types.Record):
@@ -106,6 +111,8 @@ class MLIREmitter(Emitter):
         elif isinstance(item, types.BaseTuple):
             for target, member in zip(self.member_addresses(item, address), value, strict=True):
                 self.store(*target, member)
+        elif isinstance(item, types.Complex):
+            llvm.store(build.complex_to_llvm_struct(value), address)
         else:
             llvm.store(self._lower.as_storage(item, value), address)
 

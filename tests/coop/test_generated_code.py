@@ -52,6 +52,25 @@ def test_register_cap_of_none_is_no_cap(launches, jit, language):
     assert directive(language.linked_ptx(launches[0]), "maxntid") == 96
 
 
+def padded_sums(source, items_per_thread):
+    block, items = coop.this_block(), coop.ThreadData(items_per_thread)
+    coop.load(block, source, items, valid_items=len(source), oob_default=1)
+    coop.store(block, source, coop.inclusive_sum(block, items))
+
+
+def test_16_bit_floats_are_added_in_float32_registers(launches, jit, language):
+    jit(padded_sums)[1, 64](np.zeros(8, "bfloat16"), 8)
+    ptx = language.linked_ptx(launches[0])
+    assert "add.f32" in ptx and "cvt.rn.bf16.f32" in ptx and "ld.global.v4" in ptx
+    assert ".local" not in ptx
+
+
+def test_16_bit_floats_link_for_the_oldest_gpu(jit, language):
+    with language.pretend_gpu((7, 5)) as launches:
+        jit(padded_sums)[1, 64](np.zeros(8, "bfloat16"), 8)
+        assert language.cubin(launches[0])
+
+
 def test_inferred_bounds_hold_for_one_compilation_only(launches, jit, language):
     kernel = jit(prefix_sum)
     for block in (64, 96, 64):

@@ -115,19 +115,27 @@ def link_launcher(launcher, *args):
 
 
 def as_tensor(argument):
-    if cuda.is_cuda_array(argument):
-        view = partial(StridedMemoryView.from_cuda_array_interface, stream_ptr=-1)
+    if type(argument).__module__ == "torch":
+        tensor = from_dlpack(argument)
+    elif cuda.is_cuda_array(argument):
+        tensor = adapted(
+            argument, partial(StridedMemoryView.from_cuda_array_interface, stream_ptr=-1)
+        )
     elif isinstance(argument, np.ndarray):
-        view = StridedMemoryView.from_array_interface
+        tensor = adapted(argument, StridedMemoryView.from_array_interface)
     else:
         return argument
-    if argument.dtype.name == "bfloat16":  # Neither interface has a name for it.
-        tensor = from_dlpack(view(argument.view(np.uint16)))
-        tensor.element_type = cutlass.BFloat16
-    else:
-        tensor = from_dlpack(view(argument))
     # Both kinds of layout occur: a vector's is known at compile time, and a matrix's is not.
     return tensor.mark_layout_dynamic(argument.ndim - 1) if argument.ndim > 1 else tensor
+
+
+def adapted(array, view):
+    """Return the tensor of an array. Its interface has no name for bfloat16."""
+    if array.dtype.name != "bfloat16":
+        return from_dlpack(view(array))
+    tensor = from_dlpack(view(array.view(np.uint16)))
+    tensor.element_type = cutlass.BFloat16
+    return tensor
 
 
 def launch(kernel, block, *args, shared=0):

@@ -4,6 +4,7 @@ import os
 from importlib.metadata import distribution
 from pathlib import Path
 
+from cuda.coop._core import kinds
 from cuda.coop._core.support import LANGUAGES, Feature
 
 # The CUB that is documented is the one that the examples and cuda.coop compile against.
@@ -30,9 +31,23 @@ support = [
     ["Feature", *(language.name for language in LANGUAGES)],
     *([f.value, *(language.verdict(f) for language in LANGUAGES)] for f in Feature),
 ]
-rows = "".join("\n* - " + "\n  - ".join(row) for row in support)
+item_types = [
+    ["Use", *kinds.TITLES.values()],
+    *(
+        [use, *("yes" if kind in defined else "no" for kind in kinds.TITLES)]
+        for use, defined in kinds.USES.items()
+    ),
+]
+
+
+def table(rows: list[list[str]], widths: str) -> str:
+    cells = "".join("\n* - " + "\n  - ".join(row) for row in rows)
+    return f":::{{list-table}}\n:header-rows: 1\n:widths: {widths}\n{cells}\n:::"
+
+
 myst_substitutions = {
-    "support_table": f":::{{list-table}}\n:header-rows: 1\n:widths: 4 3 3 6\n{rows}\n:::"
+    "support_table": table(support, "4 3 3 6"),
+    "item_table": table(item_types, "6 2 2 2 2 2"),
 }
 
 locale_dirs = ["locale"]

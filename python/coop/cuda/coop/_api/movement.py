@@ -25,7 +25,8 @@ def load(
     """Read a tile of consecutive items from an array into the group's payloads.
 
     The tile has ``group.count() * len(items)`` items and starts at ``source[offset]``. Each thread
-    receives its part in ``items``, which takes the type of ``source`` unless it states another.
+    receives its part in ``items``, which takes the type of ``source`` unless it states another
+    or has been :ref:`assigned a wider one <coop-conversions>`.
     Bounds are not checked: pass ``valid_items`` wherever the tile may pass the end of the array.
 
     Calls :calls:`cub::BlockLoad` or :calls:`cub::WarpLoad`.
@@ -67,9 +68,9 @@ def store(
 ) -> None:
     """Write the group's payloads to a tile of consecutive items in an array.
 
-    The tile starts at ``destination[offset]``. Numbers are converted to the array's type, and
-    ``items`` is left unchanged. Bounds are not checked: pass ``valid_items`` wherever the tile may
-    pass the end of the array.
+    The tile starts at ``destination[offset]``. Numbers are :ref:`converted <coop-conversions>` to
+    the array's type, and ``items`` is left unchanged. Bounds are not checked: pass ``valid_items``
+    wherever the tile may pass the end of the array.
 
     Calls :calls:`cub::BlockStore` or :calls:`cub::WarpStore`.
 

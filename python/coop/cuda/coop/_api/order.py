@@ -35,7 +35,8 @@ def merge_sort_keys(
        :dedent:
 
     :param group: A warp, a logical warp, or a block whose size is a power of two.
-    :param keys: Numbers, or with a device function also tuples or records. They are left unchanged.
+    :param keys: Real numbers or booleans, or with a device function any items. They are left
+        unchanged.
     :param compare_op: ``"less"``, ``"greater"``, or a :ref:`device function <coop-operators>` that
         says whether its first key goes before its second. The names order floats as a radix sort
         does: both zeros are equal, and a NaN lies beyond the infinity of its sign. A function must
@@ -74,7 +75,8 @@ def merge_sort_pairs(
        :dedent:
 
     :param group: A warp, a logical warp, or a block whose size is a power of two.
-    :param keys: Numbers, or with a device function also tuples or records. They are left unchanged.
+    :param keys: Real numbers or booleans, or with a device function any items. They are left
+        unchanged.
     :param values: One value of any item type for each key. They are left unchanged.
     :param compare_op: ``"less"``, ``"greater"``, or a :ref:`device function <coop-operators>` that
         says whether its first key goes before its second. The names order floats as a radix sort
@@ -115,7 +117,7 @@ def radix_sort_keys(
        :dedent:
 
     :param group: A block.
-    :param keys: Numbers in a blocked arrangement. They are left unchanged.
+    :param keys: Real numbers or booleans in a blocked arrangement. They are left unchanged.
     :param descending: Whether the largest key comes first.
     :param begin_bit: The least significant bit that is compared. Bits are those of the key once it
         is mapped to an unsigned integer of the same order.
@@ -157,7 +159,7 @@ def radix_sort_pairs(
        :dedent:
 
     :param group: A block.
-    :param keys: Numbers in a blocked arrangement. They are left unchanged.
+    :param keys: Real numbers or booleans in a blocked arrangement. They are left unchanged.
     :param values: One value of any item type for each key. They are left unchanged.
     :param descending: Whether the largest key comes first.
     :param begin_bit: The least significant bit that is compared. Bits are those of the key once it
@@ -197,7 +199,7 @@ def radix_rank_keys(
        :dedent:
 
     :param group: A block.
-    :param keys: Numbers in a blocked arrangement. They are left unchanged.
+    :param keys: Real numbers or booleans in a blocked arrangement. They are left unchanged.
     :param descending: Whether the largest digit comes first.
     :param begin_bit: The digit's least significant bit, known at compile time. Bits are counted as
         in :func:`radix_sort_keys`.
@@ -232,7 +234,7 @@ def topk_min_keys(
        :dedent:
 
     :param group: A one-dimensional block.
-    :param keys: Numbers in a blocked arrangement. They are left unchanged.
+    :param keys: Real numbers or booleans in a blocked arrangement. They are left unchanged.
     :param k: How many keys to select, the same in all threads. It may be computed in the kernel.
     :param valid_items: How many of the tile's first items take part, the same in all threads. It is
         clamped to the tile. Results past it are undefined.
@@ -266,7 +268,7 @@ def topk_min_pairs(
        :dedent:
 
     :param group: A one-dimensional block.
-    :param keys: Numbers in a blocked arrangement. They are left unchanged.
+    :param keys: Real numbers or booleans in a blocked arrangement. They are left unchanged.
     :param values: One value of any item type for each key. They are left unchanged.
     :param k: How many keys to select, the same in all threads. It may be computed in the kernel.
     :param valid_items: How many of the tile's first items take part, the same in all threads. It is
@@ -300,7 +302,7 @@ def topk_max_keys(
        :dedent:
 
     :param group: A one-dimensional block.
-    :param keys: Numbers in a blocked arrangement. They are left unchanged.
+    :param keys: Real numbers or booleans in a blocked arrangement. They are left unchanged.
     :param k: How many keys to select, the same in all threads. It may be computed in the kernel.
     :param valid_items: How many of the tile's first items take part, the same in all threads. It is
         clamped to the tile. Results past it are undefined.
@@ -334,7 +336,7 @@ def topk_max_pairs(
        :dedent:
 
     :param group: A one-dimensional block.
-    :param keys: Numbers in a blocked arrangement. They are left unchanged.
+    :param keys: Real numbers or booleans in a blocked arrangement. They are left unchanged.
     :param values: One value of any item type for each key. They are left unchanged.
     :param k: How many keys to select, the same in all threads. It may be computed in the kernel.
     :param valid_items: How many of the tile's first items take part, the same in all threads. It is

@@ -18,7 +18,8 @@ class ThreadData:
     The item type is inferred. A primitive that writes the payload, such as :func:`load`, decides
     it. Failing that, the typed values that are assigned to it do: ``np.float32(0)`` is typed, and
     so is an element of an array. Bare Python numbers give ``int64`` or ``float64`` only if nothing
-    else is assigned.
+    else is assigned. A typed value that is assigned ahead of a load
+    :ref:`widens <coop-conversions>` what it reads.
 
     .. literalinclude:: ../../../../../examples/coop/thread_data.py
        :language: python
@@ -28,8 +29,9 @@ class ThreadData:
 
     :param items_per_thread: The number of items, known at compile time. An integer parameter of
         the kernel will do: the kernel is compiled for each value that it is launched with.
-    :param dtype: The item type, if it is not to be inferred: an 8- to 64-bit integer type,
-        ``float32``, ``float64``, a structured dtype, or a tuple of types for items that are tuples.
+    :param dtype: The item type, if it is not to be inferred: a type of
+        :doc:`number </coop/types>`, a structured dtype, or a tuple of types for items that are
+        tuples.
     :param alignment: A power of two that the address of the items is a multiple of, should they
         be placed in local memory. It is never less than 16.
     :raises TypeError: If the size is not known at compile time, or the type cannot be inferred.

@@ -62,8 +62,9 @@ def sum(
 ) -> Any:
     """Add up a tile's items. Only rank 0 receives the sum.
 
-    The sum is computed in the items' own type, and integers wrap around. Floating-point
-    items are added :ref:`in a fixed order <coop-floating-point>`, which is not left to right.
+    The sum has the items' own type, and integers wrap around. Floating-point items are added
+    :ref:`in a fixed order <coop-floating-point>`, which is not left to right, and 16-bit ones in
+    ``float32``. To count booleans, :ref:`widen <coop-conversions>` them first.
 
     Calls :calls:`cub::BlockReduce` or :calls:`cub::WarpReduce`.
 

@@ -167,7 +167,7 @@ def inclusive_sum(
 ) -> Any:
     """Add up each item of a tile and all items before it.
 
-    Result ``i`` is the sum of items 0 to ``i``, computed in the items' own type.
+    Result ``i`` is the sum of items 0 to ``i``, and has the items' own type.
 
     Calls :calls:`cub::BlockScan` or :calls:`cub::WarpScan`.
 

@@ -160,6 +160,22 @@ def test_operators_that_mean_the_same_compile_to_the_same():
     assert code(bare_maximum) == code(Maximum()) != code(lambda left, _: left)
 
 
+def test_mask_stays_boolean_when_it_is_rebuilt_from_its_pointer():
+    seen = []
+
+    @cute.kernel
+    def kernel(mask):
+        stated = cute.recast_ptr(cute.arch.alloc_smem(cutlass.Int8, 4), dtype=cutlass.Boolean)
+        as_bytes = cute.recast_ptr(mask.iterator, dtype=cutlass.Int8)
+        for pointer in (mask.iterator + 1, stated, as_bytes):
+            items = coop.ThreadData(1)
+            coop.load(coop.this_block(), cute.make_tensor(pointer, 3), items)
+            seen.append(items.dtype)
+
+    link(kernel, cutlass.Boolean)
+    assert seen == [cutlass.Boolean, cutlass.Boolean, cutlass.Int8]
+
+
 def test_narrow_floats_convert_to_wider_items(bench):
     lines = """\
         half = reals[0].to(cutlass.Float16)

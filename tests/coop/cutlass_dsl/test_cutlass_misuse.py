@@ -27,6 +27,10 @@ OWN = {
             "coop.load(block, cute.recast_tensor(ints, cutlass.Float8E5M2), items)",
             "type Float8E5M2",
         ),
+        (
+            "coop.load(block, cute.make_tensor(cute.make_ptr(cutlass.Boolean, 64), 4), items)",
+            "single bits.*recast_ptr",
+        ),
         ("coop.sum(block, cute.make_rmem_tensor(4, cutlass.Int32))", "from_tensor"),
         ("coop.load(block, cute.make_identity_tensor(8), items)", "must be in global, shared"),
         ("coop.reduce(block, items, binary_op=lambda a, b: a + ints[0])", "computed in the kernel"),

@@ -1,4 +1,4 @@
-"""Keeps the sign that a kernel states for its memory, which the DSL drops.
+"""Keeps what the DSL drops of the type that a kernel states for its memory: unsigned, or boolean.
 
 ``alloc_smem(Uint32, ...)`` and its like emit an operation on integers without a sign, often ahead
 of the kernel's first call of cuda.coop. So the builders of those operations are wrapped as soon as
@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 UNSIGNED = "cuda_coop_unsigned"
+BOOLEAN = "cuda_coop_boolean"
 SAME_TYPE = "cuda_coop_same_type"
 
 # For each module of builders: a builder, a function that calls it, and that one's type parameter.
@@ -37,9 +38,13 @@ def attach(module: ModuleType) -> None:
             setattr(module, name, _marking(builder, function, parameter))
 
 
-def is_unsigned(kind: Any) -> bool:
-    """Whether this is one of the DSL's unsigned types."""
-    return isinstance(kind, type) and getattr(kind, "signed", None) is False
+def mark_for(kind: Any) -> str | None:
+    """Return what tells one of the DSL's types from the signed integers that stand for it."""
+    if not isinstance(kind, type):
+        return None
+    if kind.__name__ == "Boolean":
+        return BOOLEAN
+    return UNSIGNED if getattr(kind, "signed", None) is False else None
 
 
 def _marking(builder: Callable[..., Any], function: str, parameter: str) -> Callable[..., Any]:
@@ -48,10 +53,8 @@ def _marking(builder: Callable[..., Any], function: str, parameter: str) -> Call
         view, caller = builder(*args, **kwargs), sys._getframe(1)
         if caller.f_code.co_name == function and parameter in caller.f_locals:
             kind = caller.f_locals[parameter]
-            if is_unsigned(kind):
-                _mark(view, UNSIGNED)
-            elif kind is None:
-                _mark(view, SAME_TYPE)
+            if mark := (SAME_TYPE if kind is None else mark_for(kind)):
+                _mark(view, mark)
         return view
 
     return build

@@ -11,19 +11,20 @@ from cuda.coop._core.support import CUTLASS, Feature
 from cuda.coop._cutlass import items, signs
 from cuda.coop._cutlass.seam import ir, llvm
 from cuda.coop._cutlass.seam.launch import Launch
-from cuda.coop._cutlass.seam.views import is_made_unsigned, is_swizzled, viewed
+from cuda.coop._cutlass.seam.views import holds_bits, is_swizzled, mark_on, viewed
 
 
 class ElementTypes:
     """Tells a tensor's element type, with its sign.
 
     The IR's integers have none, and the DSL takes them for signed once a tensor has been through
-    its pointer, as in ``cute.domain_offset`` or ``cute.make_tensor``. The argument that it is a
-    view of still knows, and so does the operation that allocated or cast its memory.
+    its pointer, as in ``cute.domain_offset`` or ``cute.make_tensor``. Booleans then pass for
+    ``Int8``. The argument that it is a view of still knows, and so does the operation that
+    allocated or cast its memory.
     """
 
     def __init__(self, launch: Launch) -> None:
-        self._unsigned: set[Any] = set()
+        self._marks: dict[Any, str] = {}
         self._holders: set[int] = set()
         for given, received in launch.arguments():
             self._note(given, received)
@@ -35,8 +36,8 @@ class ElementTypes:
         elif isinstance(received, cute.Tensor | cute.Pointer):
             # What was given may be another library's array, which the DSL has adapted.
             views = (v for v in (given, received) if isinstance(v, cute.Tensor | cute.Pointer))
-            if any(signs.is_unsigned(self.of(view)) for view in views):
-                self._unsigned.update(list(viewed(received))[:1])
+            for mark in filter(None, (signs.mark_for(self.of(view)) for view in views)):
+                self._marks |= dict.fromkeys(list(viewed(received))[:1], mark)
         elif given is not received and id(received) not in self._holders:
             # The DSL has rebuilt a holder of arguments, whose fields may lead back to it.
             self._holders.add(id(received))
@@ -49,8 +50,8 @@ class ElementTypes:
         if items.unsigned(kind) is kind:
             return kind
         for value in viewed(view):
-            if value in self._unsigned or is_made_unsigned(value):
-                return items.unsigned(kind)
+            if mark := self._marks.get(value) or mark_on(value):
+                return cutlass.Boolean if mark == signs.BOOLEAN else items.unsigned(kind)
         return kind
 
 
@@ -74,6 +75,11 @@ class Span:
         pointer = tensor.iterator
         if not isinstance(pointer, cute.Pointer) or pointer.memspace == cutlass.AddressSpace.tmem:
             raise TypeError(f"{name} must be in global, shared or register memory, not {tensor}")
+        if holds_bits(pointer):
+            raise TypeError(
+                f"{name} holds single bits, but a boolean item takes a byte. If the memory has "
+                "a byte for each, use cute.recast_ptr(pointer, dtype=cutlass.Boolean)"
+            )
         if is_swizzled(tensor):
             CUTLASS.require(Feature.SWIZZLES)
         layout = cute.coalesce(tensor.layout)

@@ -27,9 +27,10 @@ def viewed(view: Any) -> Iterator[Any]:
             view = op.operands[index]
 
 
-def is_made_unsigned(value: Any) -> bool:
-    """Whether the operation that made a pointer or a tensor was given an unsigned type."""
-    return not isinstance(value.owner, ir.Block) and signs.UNSIGNED in value.owner.attributes
+def mark_on(value: Any) -> str | None:
+    """Return what ``signs`` noted of the type on the operation that made a pointer or a tensor."""
+    noted = () if isinstance(value.owner, ir.Block) else value.owner.attributes
+    return next((mark for mark in (signs.UNSIGNED, signs.BOOLEAN) if mark in noted), None)
 
 
 def _source_of(value: Any) -> tuple[Any, int]:
@@ -70,6 +71,11 @@ def _maker_of_operand(op: Any) -> Any:
     with ir.InsertionPoint(op):
         owner = op.operands[0].owner
     return None if isinstance(owner, ir.Block) else owner.operation
+
+
+def holds_bits(pointer: Any) -> bool:
+    """Whether a pointer's booleans are single bits. Those of tensors take a byte each."""
+    return bool(pointer.type.value_type == cutlass.Boolean.mlir_type)
 
 
 def is_swizzled(tensor: Any) -> bool:

@@ -1,15 +1,20 @@
 """Compare the verdicts on a site's code blocks, and their time, with compiling each block alone.
 
-    python benchmarks/blocks.py [DOCS] [--seconds S] [--seed N]
+    python benchmarks/blocks.py [DOCS] [--alone FILE] [--seconds S] [--seed N]
 
 All blocks are compiled as a build compiles them, with no stored result. Then they are compiled one
 to a file, at file scope, by the same command, until S seconds of CPU time are spent. The order is
-random, and leans to the blocks that sharing a file could harm most. Nothing is stored.
+random, and leans to the blocks that sharing a file could harm most.
+
+FILE keeps what the compiler said of each block alone, and how long it took, so that a later run
+goes on where this one ended. Delete it when a header or the compiler's options change.
 """
 
 from __future__ import annotations
 
 import argparse
+import json
+import math
 import random
 import resource
 import statistics
@@ -20,17 +25,19 @@ from pathlib import Path
 
 from doxproof.blocks import batches, diagnostics, units
 from doxproof.blocks.batches import Job
-from doxproof.blocks.compilers import Compilers
+from doxproof.blocks.compilers import Compiler, Compilers, Output
 from doxproof.blocks.compiling import compile_tasks
 from doxproof.blocks.model import Result, Task
 from doxproof.cores import cores
+from doxproof.digests import digest
 from doxproof.sphinxext.documentation import read_documentation
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("docs", nargs="?", type=Path, default=Path("docs"))
-    parser.add_argument("--seconds", type=float, default=float("inf"))
+    parser.add_argument("--alone", type=Path, metavar="FILE")
+    parser.add_argument("--seconds", type=float, default=math.inf)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     docs = options.docs.resolve()
@@ -55,15 +62,16 @@ def main() -> int:
     print(f"together: {together:.0f} CPU s, {wall:.0f} s on {cores()} cores", flush=True)
 
     order = _by_risk(jobs, results, random.Random(options.seed))
-    seconds, differences = _compare(order, tasks, results, compilers, options.seconds)
+    alone = _Alone(compilers, options.alone, options.seconds)
+    seconds, differences = _compare(order, tasks, results, alone)
     passing, failing = seconds[False], seconds[True]
     print(f"alone: {len(passing)} that compile and {len(failing)} that fail, {differences} differ")
-    estimate = 0.0
-    for times, count in ((passing, len(tasks) - failed), (failing, failed)):
-        estimate += statistics.mean(times or [0]) * count
-    print(
-        f"all alone, from each kind's mean: {estimate:.0f} CPU s, {estimate / together:.1f} times"
-    )
+    total = sum(passing) + sum(failing)
+    if len(passing) + len(failing) < len(tasks):
+        print("the time of the others is estimated from each kind's mean")
+        total = statistics.mean(passing or [0]) * (len(tasks) - failed)
+        total += statistics.mean(failing or [0]) * failed
+    print(f"all alone: {total:.0f} CPU s, {total / together:.1f} times as long")
     return 1 if differences else 0
 
 
@@ -84,41 +92,71 @@ def _by_risk(jobs: Sequence[Job], results: Sequence[Result], chance: random.Rand
     return sorted(keys, key=keys.__getitem__)
 
 
+class _OutOfTime(Exception):
+    pass
+
+
+class _Alone:
+    """Runs the compiler once for each reading of a block, and does nothing else."""
+
+    def __init__(self, compilers: Compilers, file: Path | None, budget: float) -> None:
+        self._compilers, self._file, self._end = compilers, file, _cpu_seconds() + budget
+        self._runs: dict[str, tuple[Output, float]] = {}
+        self._seconds = 0.0
+        for line in file.read_text().splitlines() if file and file.exists() else []:
+            key, has_failed, messages, seconds = json.loads(line)
+            self._runs[key] = Output(has_failed, messages), seconds
+
+    def compile(self, task: Task) -> tuple[Result, float]:
+        """Return a block's result, and the CPU seconds of the compiler."""
+        self._seconds = 0.0
+        (compiled,) = compile_tasks([task], self._compilers, 1, self._compile_each)
+        return compiled.result, self._seconds
+
+    def _compile_each(self, jobs: Sequence[Job], _workers: int, _tick: Callable[[], None]) -> None:
+        pending = list(jobs)
+        for job in pending:
+            output, seconds = self._run(job.compiler, units.alone(job.block))
+            self._seconds += seconds
+            if output.has_failed:
+                job.error = diagnostics.errors(output.messages)[0]
+                job.line = job.error.block[1] if job.error.block else None
+                if other := job.reread(job):
+                    pending.append(other)
+
+    def _run(self, compiler: Compiler, text: str) -> tuple[Output, float]:
+        key = digest(compiler.name, compiler.words, compiler.architecture, text)
+        if key in self._runs:
+            return self._runs[key]
+        start = _cpu_seconds()
+        if start >= self._end:
+            raise _OutOfTime
+        output = compiler.check(text)
+        seconds = _cpu_seconds() - start
+        if self._file:
+            with self._file.open("a") as file:
+                print(json.dumps([key, output.has_failed, output.messages, seconds]), file=file)
+        return output, seconds
+
+
 def _compare(
-    order: Sequence[int],
-    tasks: Sequence[Task],
-    results: Sequence[Result],
-    compilers: Compilers,
-    budget: float,
+    order: Sequence[int], tasks: Sequence[Task], results: Sequence[Result], alone: _Alone
 ) -> tuple[dict[bool, list[float]], int]:
     """Return the times of those that fail and of those that do not, and how many differ."""
     seconds: dict[bool, list[float]] = {False: [], True: []}
-    differences, end = 0, _cpu_seconds() + budget
+    differences = 0
     for number in order:
-        start = _cpu_seconds()
-        if start > end:
-            break
-        (alone,) = compile_tasks([tasks[number]], compilers, 1, _compile_each)
-        seconds[bool(alone.result.error)].append(_cpu_seconds() - start)
-        is_same = alone.result == results[number]
+        try:
+            result, spent = alone.compile(tasks[number])
+        except _OutOfTime:
+            continue
+        seconds[bool(result.error)].append(spent)
+        is_same = result == results[number]
         differences += not is_same
-        said = alone.result.error or "compiles"
         verdict = "same" if is_same else f"DIFFERS from {results[number]}"
-        print(f"{tasks[number].block.at}: {_cpu_seconds() - start:.1f} s: {verdict}: {said[:60]}")
-        sys.stdout.flush()
+        said = result.error or "compiles"
+        print(f"{tasks[number].block.at}: {spent:.1f} s: {verdict}: {said}", flush=True)
     return seconds, differences
-
-
-def _compile_each(jobs: Sequence[Job], _workers: int, _tick: Callable[[], None]) -> None:
-    """Run the compiler once for each reading, and do nothing else."""
-    pending = list(jobs)
-    for job in pending:
-        output = job.compiler.check(units.alone(job.block))
-        if output.has_failed:
-            job.error = diagnostics.errors(output.messages)[0]
-            job.line = job.error.block[1] if job.error.block else None
-            if other := job.reread(job):
-                pending.append(other)
 
 
 def _cpu_seconds() -> float:

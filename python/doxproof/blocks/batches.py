@@ -16,10 +16,11 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from doxproof.blocks import diagnostics, lending, units
+from doxproof.blocks import diagnostics, units
 from doxproof.blocks.compilers import Compiler, Output
 from doxproof.blocks.completion import Completed
 from doxproof.blocks.diagnostics import Error
+from doxproof.blocks.lending import Lending
 from doxproof.blocks.preprocessed import Preprocessed
 from doxproof.findings import UsageError
 
@@ -44,7 +45,7 @@ class Job:
     line: int | None = None
     # The headers that it includes, at any depth.
     files: frozenset[str] = frozenset()
-    # The headers that may not be in its file.
+    # The headers that it has borrowed from. One of its own is here if it came out of order.
     lenders: set[str] = field(default_factory=set)
     # Is called after an error, and may return another way to read the block.
     reread: Callable[[Job], Job | None] = lambda _: None
@@ -230,29 +231,47 @@ class _Round:
         self._compiler = batch.jobs[0].compiler
         self._names = sorted({name for job in batch.jobs for name in job.block.declares})
         is_plain = all(map(_PLAIN_INCLUDE.match, batch.directives))
-        self._files = headers.files(batch.directives if is_plain else None)
-        self._own: list[frozenset[str]] = []
         for job in batch.jobs:
-            is_whole = job.directives == batch.directives
-            self._own.append(self._files if is_whole else headers.files(job.directives))
-        self._is_mixed = any(files != self._files for files in self._own)
+            job.files = headers.paths(headers.files(job.directives if is_plain else None))
+        own = [headers.order(job.directives) for job in batch.jobs]
+        shared = headers.order(batch.directives)
+        self._has_own_headers = [order == shared for order in own]
+        self._lending = None
+        if not all(self._has_own_headers):
+            self._lending = Lending(own, shared, headers, self._compiler.include_dirs)
 
     def run(self) -> list[Batch]:
+        """Compile the batch, unless its headers already show that some blocks must leave."""
+        hooks = {name for job in self._jobs for name in job.block.hooks}
+        called = set(filter(self._headers.may_call, hooks))
+        apart, rest, loans = [], [], {}
+        lenders = self._lending.before_compiling() if self._lending else None
+        for number, job in enumerate(self._jobs):
+            if job.block.hooks & called:
+                apart.append(alone(job))
+            elif lenders and lenders[number]:
+                loans[job] = lenders[number]
+            else:
+                rest.append(job)
+        if len(rest) == len(self._jobs):
+            return self._compile()
+        # Without a loan, a header may include other files. So those are preprocessed anew.
+        return apart + _mixed(rest, self._headers) + self._regrouped(loans, None)
+
+    def _compile(self) -> list[Batch]:
         errors, lenders = self._check()
         if errors and not self._is_traced(errors[0]):
             return self._after_untraced(errors[0])
         first_errors, clashing = self._first_errors(errors), self._clashing(errors)
-        apart, borrowers, conflicting, again = [], [], [], []
+        apart, conflicting, again = [], [], []
+        loans = {}
         for number, job in enumerate(self._jobs):
-            job.files = self._headers.paths(self._own[number])
             error = first_errors.get(number)
-            has_more_headers = self._own[number] != self._files
             if job.block.declares & clashing:
                 apart.append(job)
-            elif new := self._headers.paths(lenders[number]) - job.lenders:
-                job.lenders |= new
-                borrowers.append(job)
-            elif lenders[number] or (error and has_more_headers and _CONFLICT.search(error.text)):
+            elif lenders[number]:
+                loans[job] = lenders[number]
+            elif error and not self._has_own_headers[number] and _CONFLICT.search(error.text):
                 conflicting.append(job)
             elif error and error.block:
                 job.error, job.line = error, error.block[1]
@@ -260,21 +279,32 @@ class _Round:
                 again.append(job)
         if len(again) == len(self._jobs):
             return _halves(again)
-        left = _mixed(again, self._headers)
-        for group in _away_from_lenders(borrowers):
-            left += _mixed(group, self._headers)
+        left = _mixed(again, self._headers) + self._regrouped(loans, self._headers)
         return [*left, *map(alone, apart), *_unmixed(conflicting)]
+
+    def _regrouped(self, loans: dict[Job, set[str]], headers: Preprocessed | None) -> list[Batch]:
+        """Part the blocks from their lenders. One that borrows the same twice mixes no more."""
+        borrowers, repeaters = [], []
+        for job, lenders in loans.items():
+            new = self._headers.paths(lenders) - job.lenders
+            job.lenders |= new
+            if new:
+                borrowers.append(job)
+            else:
+                repeaters.append(job)
+        groups = _away_from_lenders(borrowers)
+        return [batch for group in groups for batch in _mixed(group, headers)] + _unmixed(repeaters)
 
     def _check(self) -> tuple[list[Error], list[set[str]]]:
         blocks = [job.block for job in self._jobs]
         text = units.together(self._batch.directives, blocks, self._names)
         lenders: list[set[str]] = [set() for _ in blocks]
         with tempfile.TemporaryDirectory(prefix="doxproof-") as scratch:
-            listing = Path(scratch, "references") if self._is_mixed else None
-            output = self._compiler.check(text, listing)
+            listing = Path(scratch, "references")
+            output = self._compiler.check(text, listing if self._lending else None)
             errors = _errors(output, self._compiler) if output.has_failed else []
-            if listing and (listing.exists() or not errors):
-                lenders = lending.lenders(blocks, self._own, self._files, self._headers, listing)
+            if self._lending and (listing.exists() or not errors):
+                lenders = self._lending.after_compiling(blocks, listing)
         return errors, lenders
 
     def _is_traced(self, error: Error) -> bool:
@@ -311,9 +341,13 @@ def _away_from_lenders(jobs: Sequence[Job]) -> list[list[Job]]:
     groups: list[list[Job]] = []
     for job in jobs:
         for group in groups:
-            if not any(job.lenders & other.files or other.lenders & job.files for other in group):
+            if not any(_lends(other, job) or _lends(job, other) for other in group):
                 group.append(job)
                 break
         else:
             groups.append([job])
     return groups
+
+
+def _lends(job: Job, borrower: Job) -> bool:
+    return not job.files.isdisjoint(borrower.lenders - borrower.files)

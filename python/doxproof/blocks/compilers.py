@@ -24,6 +24,7 @@ _SUFFIXES = {"c": ".c", "c++": ".cpp", "cuda": ".cu"}
 _NAMES = {"c": "C", "c++": "C++", "cuda": "CUDA"}
 # C has had these as errors since C99 or ever, and older compilers only warn.
 _STRICT_C = ("implicit-function-declaration", "implicit-int", "int-conversion")
+_INCLUDE_DIR = re.compile(r"(?m)^(?:-I|-isystem|-iquote|-idirafter|--include-path)[=\n]?(.+)")
 # For one run, which may hold hundreds of blocks on a busy machine.
 _MOST_SECONDS = 3600
 
@@ -47,6 +48,11 @@ class Compiler:
     # Such as "nvcc 13.0".
     name: str
     architecture: str
+
+    @property
+    def include_dirs(self) -> tuple[str, ...]:
+        """The folders that the flags name, spelt as the names of their headers begin."""
+        return tuple(_INCLUDE_DIR.findall("\n".join(self.words)))
 
     def preprocess(self, text: str, for_host: bool = False) -> Output:
         """The output also has every #include and #define that was reached.

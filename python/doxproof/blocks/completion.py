@@ -60,6 +60,8 @@ class Completed:
     mentions: frozenset[str]
     declares: frozenset[str]
     macros: frozenset[str]
+    # Its functions that a header's template could find through an argument only at file scope.
+    hooks: frozenset[str]
     # It would mean something else in a namespace, or could change what later code means.
     needs_own_file: bool
     is_balanced: bool
@@ -107,6 +109,7 @@ def complete(text: str, reading: Reading, as_main: bool = False) -> Completed:
         mentions=frozenset(re.findall(r"[^\W\d]\w*", " ".join(_code_texts(rest)))),
         declares=frozenset(declares - {"main"}),
         macros=frozenset(macros),
+        hooks=frozenset(name for item in outer if _is_hook(item, declares) for name in item.names),
         needs_own_file=_needs_own_file(rest, outer, declares),
         is_balanced=not words.unpaired(code),
         macro_lines=_lines([item for item in rest if item.is_macro]),
@@ -210,6 +213,14 @@ def _uses_device(texts: Sequence[str]) -> bool:
         if kind.isidentifier() and kind not in ("return", "else", "static", "extern", "volatile"):
             used -= {name} - {"__shared__"}
     return bool(used)
+
+
+def _is_hook(item: Item, declares: set[str]) -> bool:
+    """Tell whether an item is a function that has parameters, and none of the block's own types."""
+    if not item.is_function or "main" in item.names:
+        return False
+    signature = item.texts[: item.texts.index("{")]
+    return signature[-2:] != ["(", ")"] and (declares - item.names).isdisjoint(signature)
 
 
 def _needs_own_file(found: Sequence[Item], outer: Sequence[Item], declares: set[str]) -> bool:

@@ -47,6 +47,11 @@ class References:
         """Return the files that declare or define a symbol."""
         return _names(self._defined.get(symbol, set()) | self._declared.get(symbol, set()))
 
+    def homes_for(self, file: str) -> set[frozenset[str]]:
+        """Return, for each symbol that a file names itself, the files that have it."""
+        homes = (frozenset(self.homes(symbol)) for symbol in self._uses.get(file.encode(), ()))
+        return set(filter(None, homes))
+
     def definitions_for(self, file: str) -> list[set[str]]:
         """Return, for each symbol that a file names itself, the files that define it."""
         symbols = self._uses.get(file.encode(), set())

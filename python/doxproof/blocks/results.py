@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from doxproof.blocks.compilers import Compilers
 
 # Raise this whenever a block could now get another result: every record then goes stale.
-BLOCK_RULES = 1
+BLOCK_RULES = 2
 
 
 class Results:

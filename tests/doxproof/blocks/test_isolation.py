@@ -7,14 +7,20 @@ import pytest
 HEADERS = {
     "geo/shape.hpp": """
         #pragma once
+        #define GEO_SIDES 3
+        #define GEO_CUBE GEO_CORNERS
         int origin;
+        struct Point {};
+        namespace other { int paint(); }
         namespace geo {
+        namespace art {}
         struct Shape { int sides; };
         struct Mesh;
         template <class T> struct Traits;
         template <class T> struct Byte { static_assert(sizeof(T) == 1, "too wide"); T value; };
         template <class T> int call(T thing) { return thing(); }
         template <class T> int id_of(T) { return Traits<T>::id; }
+        template <class T> void save(T thing) { store(thing); }
         int scale(long);
         }
     """,
@@ -22,15 +28,33 @@ HEADERS = {
         #pragma once
         #include "shape.hpp"
         #define GEO_FACES 6
-        namespace other { int paint(); }
+        #define GEO_FLAT
         namespace geo {
         struct Mesh { int faces; };
         template <> struct Traits<Shape> { static const int id = 1; };
         int refine();
         int scale(short);
-        using other::paint;
         }
     """,
+    "geo/names.hpp": """
+        #pragma once
+        #define GEO_CORNERS 8
+        #undef GEO_SIDES
+        namespace geo {
+          using other::paint;
+          namespace art { using namespace other; }
+        }
+    """,
+    "geo/careless.hpp": "#pragma once\nnamespace other {}\nusing namespace other;\n",
+    "geo/solid.hpp": """
+        #pragma once
+        #ifdef GEO_FLAT
+        int area();
+        #else
+        int volume();
+        #endif
+    """,
+    "geo/faces.hpp": "#pragma once\nconst int faces = GEO_FACES;\n",
     "geo/broken.hpp": "#pragma once\nunknown_type thing;\n",
     "geo/needy.hpp": "#pragma once\ninline int sides(geo::Shape s) { return s.sides; }\n",
     "geo/kernels.h": """
@@ -41,13 +65,23 @@ HEADERS = {
     """,
 }
 SHAPE, MESH = "#include <geo/shape.hpp>\n", "#include <geo/mesh.hpp>\n"
+SOLID, NEEDY = "#include <geo/solid.hpp>\n", "#include <geo/needy.hpp>  // wrong\n"
 KERNELS = "#include <geo/kernels.h>\n"
 CASES = {
-    "a lender": f"{MESH}geo::Mesh mesh; geo::refine(); geo::id_of(geo::Shape{{}}); geo::paint();",
+    "a lender": f"{MESH}geo::Mesh mesh; geo::refine(); geo::id_of(geo::Shape{{}});",
+    "a lender of names": f"{SHAPE}#include <geo/names.hpp>\ngeo::paint(); geo::art::paint();",
     "a borrowed function": f"{SHAPE}geo::refine();  // wrong",
     "a borrowed definition": f"{SHAPE}geo::Mesh mesh;  // wrong",
     "a borrowed macro": f"{SHAPE}int n = GEO_FACES;  // wrong",
     "a borrowed using-declaration": f"{SHAPE}geo::paint();  // wrong",
+    "a borrowed using-directive": f"{SHAPE}geo::art::paint();  // wrong",
+    "a borrowed global using-directive": f"{SHAPE}paint();  // wrong",
+    "a macro that a neighbour takes away": f"{SHAPE}int n = GEO_SIDES;",
+    "a macro that borrows a macro": f"{SHAPE}int n = GEO_CUBE;  // wrong",
+    "a branch that a neighbour turns on": f"{SOLID}area();  // wrong",
+    "a branch that a neighbour turns off": f"{SOLID}volume();",
+    "a macro that comes too late for a branch": f"{SOLID}{MESH}area();  // wrong",
+    "a hook for a header's template": f"{SHAPE}void store(Point) {{}}\ngeo::save(Point{{}});",
     "a borrowed specialisation": f"{SHAPE}geo::id_of(geo::Shape{{}});  // wrong",
     "an overload that only a neighbour sees": f"{SHAPE}geo::scale(1);",
     "a macro's owner": f"{SHAPE}#define SIDES 4\nint n = SIDES;",
@@ -65,7 +99,10 @@ CASES = {
     "a brace too many": f"{SHAPE}void f() {{}} }}  // wrong",
     "a sound block at the end": f"{SHAPE}geo::Byte<char> c;",
     "a header that does not compile": "#include <geo/broken.hpp>  // wrong\nint n;",
-    "a header that needs another": "#include <geo/needy.hpp>  // wrong\nint n;",
+    "a header that needs another": f"{NEEDY}int n;",
+    "a header that needs a later one": f"{NEEDY}{SHAPE}int n;",
+    "a header that needs a macro": "#include <geo/faces.hpp>  // wrong\nint n;",
+    "a careless lender": f"{SHAPE}#include <geo/careless.hpp>\npaint();\npaint(1);  // wrong",
     "a misspelt header": f"{SHAPE}#include <geo/mseh.hpp>  // wrong\nint n;",
 }
 CUDA_CASES = {

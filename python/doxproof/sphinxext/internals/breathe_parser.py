@@ -38,7 +38,7 @@ class Parser(parser.DoxygenParser):
         super().__init__(app)
         self._reference_at, self._is_generated = reference_at, is_generated
         self._index = functools.cache(self._indexed)
-        self._compounds: dict[tuple[str, str, bool], parser.DoxygenCompound] = {}
+        self._compounds: dict[tuple[str, str], parser.DoxygenCompound] = {}
 
     def serve_current_document(self) -> None:
         """Take the place of Breathe's own parser, which its source-read handler has put there."""
@@ -69,15 +69,12 @@ class Parser(parser.DoxygenParser):
 
     def parse_compound(self, refid: str, project_info: Any) -> parser.DoxygenCompound:
         reference = self._reference_at(self.app, str(project_info.project_path()))
-        library, is_generated = reference.library, self._is_generated(self.app.env.docname)
-        compound, key = library.compounds[refid], (reference.name, refid, is_generated)
+        library, key = reference.library, (reference.name, refid)
+        compound = library.compounds[refid]
         self._depend(reference, refid, *(member.compound for member in library.members(compound)))
         if key not in self._compounds:
-            document = _document(library, compound)
-            if not is_generated:
-                # For the option :allow-dot-graphs:.
-                document[0].extend(library.graphs(compound))
-            self._compounds[key] = parser.DoxygenCompound(_parsed(document), self, project_info)
+            root = _parsed(_document(library, _whole(library, compound)))
+            self._compounds[key] = parser.DoxygenCompound(root, self, project_info)
         return self._compounds[key]
 
     def _depend(self, reference: Reference, *names: str) -> None:
@@ -85,6 +82,37 @@ class Parser(parser.DoxygenParser):
         if not self._is_generated(self.app.env.docname):
             for name in set(names):
                 self.app.env.note_dependency(reference.xml / f"{name}.xml")
+
+
+class PageParser(parser.DoxygenParser):
+    """Serves one entry of a generated page, for which Breathe needs no more than members' ids."""
+
+    def __init__(self, usual: parser.DoxygenParser, library: Library) -> None:
+        super().__init__(usual.app)
+        self._usual, self._library = usual, library
+        self._compounds: dict[str, parser.DoxygenCompound] = {}
+
+    def parse_index(self, project_info: Any) -> parser.DoxygenIndex:
+        return self._usual.parse_index(project_info)
+
+    def parse_compound(self, refid: str, project_info: Any) -> parser.DoxygenCompound:
+        library, compound = self._library, self._library.compounds[refid]
+        if is_foreign(compound):
+            return self._usual.parse_compound(refid, project_info)
+        if refid not in self._compounds:
+            root = _parsed(_document(library, _outline(library, compound)))
+            self._compounds[refid] = parser.DoxygenCompound(root, self, project_info)
+            originals = compound.element.iterchildren("sectiondef")
+            for section, original in zip(root.compounddef[0].sectiondef, originals, strict=True):
+                section.memberdef = list(map(stand_in, library.section_members(original)))
+        return self._compounds[refid]
+
+
+def stand_in(member: Symbol) -> parser.Node_memberdefType:
+    """Return a member of which Breathe can tell nothing but its id."""
+    node = parser.Node_memberdefType.__new__(parser.Node_memberdefType)
+    node.id = member.id
+    return node
 
 
 def _parsed(root: Element) -> Any:
@@ -108,26 +136,32 @@ def _index(library: Library) -> Element:
     return root
 
 
-def _document(library: Library, compound: Symbol) -> Element:
+def _document(library: Library, compound: Element) -> Element:
     root = etree.Element("doxygen", version=library.index.get("version", ""))
     root.set("{http://www.w3.org/XML/1998/namespace}lang", "en-US")
-    if is_foreign(compound):
-        root.append(copy.deepcopy(compound.element))
-    else:
-        root.append(_outline(library, compound))
+    root.append(compound)
     return root
 
 
+def _whole(library: Library, compound: Symbol) -> Element:
+    """Return a compound's XML with its members in place, and its graphs for :allow-dot-graphs:."""
+    if is_foreign(compound):
+        element = copy.deepcopy(compound.element)
+    else:
+        element = _outline(library, compound)
+        originals = compound.element.iterchildren("sectiondef")
+        for section, original in zip(element.findall("sectiondef"), originals, strict=True):
+            section.extend(map(_without_comments, library.section_members(original)))
+    element.extend(library.graphs(compound))
+    return element
+
+
 def _outline(library: Library, compound: Symbol) -> Element:
-    """Return a compound's XML with its members in place, and a key in place of each comment."""
+    """Return a compound's XML with empty sections, and a key in place of each comment."""
     element = _without_comments(compound)
-    sections = zip(
-        element.findall("sectiondef"), compound.element.findall("sectiondef"), strict=True
-    )
-    for number, (section, original) in enumerate(sections, 1):
+    for number, section in enumerate(element.iterchildren("sectiondef"), 1):
         _keyed(section.iterchildren("description"), f"{compound.id} sectiondef[{number}]/")
         etree.strip_elements(section, "memberdef", "member")
-        section.extend(map(_without_comments, library.section_members(original)))
     shown = {inner.id for inner in library.inner(compound, "innerclass")}
     for inner in element.findall("innerclass"):
         if inner.get("refid") not in shown:

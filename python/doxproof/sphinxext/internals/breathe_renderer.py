@@ -18,7 +18,12 @@ from breathe.renderer.sphinxrenderer import SphinxRenderer, WithContext
 from docutils import nodes
 
 from doxproof.reference.cached import Reference
-from doxproof.sphinxext.internals.breathe_parser import ReferenceAt, is_foreign
+from doxproof.sphinxext.internals.breathe_parser import (
+    PageParser,
+    ReferenceAt,
+    is_foreign,
+    stand_in,
+)
 from doxproof.symbols.model import CLASSES, Symbol
 
 if TYPE_CHECKING:
@@ -62,14 +67,20 @@ def replace_renderer(reference_at: ReferenceAt, make_entries: MakeEntries) -> No
 class SymbolDirective(BaseDirective):
     """A directive that renders symbols by their Doxygen id."""
 
+    _parser: PageParser
+
+    @property
+    def dox_parser(self) -> PageParser:
+        return self._parser
+
     def render_symbol(self, reference: Reference, symbol: Symbol) -> Nodes:
         options: Any = {"project": reference.name}
         project = self.project_info_factory.create_project_info(options)
+        self._parser = PageParser(super().dox_parser, reference.library)
         if symbol.id == symbol.compound:
             found: Any = parser.Node_refType([symbol.qualified], refid=symbol.id)
         else:
-            compound = self.dox_parser.parse_compound(symbol.compound, project)
-            found = compound.members_by_id[symbol.id][0]
+            found = stand_in(symbol)
 
         def shown(stack: filter.NodeStack) -> bool:
             key = getattr(stack.node, "id", None) if stack.parent is not None else None

@@ -18,7 +18,8 @@ def test_directives_name_their_renderer_in_a_global(module):
 
 def test_directives_find_their_parser_in_breathe_dox_parser():
     assert '"breathe_dox_parser"' in inspect.getsource(setup)
-    assert '"breathe_dox_parser"' in inspect.getsource(BaseDirective)
+    assert '"breathe_dox_parser"' in inspect.getsource(BaseDirective.dox_parser.fget)
+    assert "self.dox_parser" in inspect.getsource(BaseDirective.render)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from doxproof.checkout import Checkout
 from doxproof.examples.git_ignored import Ignored
 from doxproof.examples.project import Project
 from doxproof.findings.report import Report
-from doxproof.sphinxext.internals.sphinx import app_of
+from doxproof.sphinxext.internals.sphinx import app_of, resolving_modules
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
@@ -41,6 +41,19 @@ if TYPE_CHECKING:
 
 # The builders that make a site to be served.
 SITE_BUILDERS = ("html", "dirhtml")
+# While these resolve a page they change that page alone, remember nothing, and leave its
+# signatures as they are.
+_KNOWN_RESOLVERS = frozenset(
+    {
+        "doxproof",
+        "furo",
+        "myst_parser",
+        "pydata_sphinx_theme",
+        "sphinx",
+        "sphinx_book_theme",
+        "sphinx_design",
+    }
+)
 _ATTRIBUTE = "doxproof_build"
 
 
@@ -76,6 +89,8 @@ class Build:
         self.references: dict[str, Reference] = {}
         # The reference and the plan of each generated document.
         self.plans: dict[str, tuple[Reference, Page]] = {}
+        # The tag file of each library whose XML has been freed.
+        self.tag_files: dict[str, bytes] = {}
         # The nearest name for each reference that leads nowhere.
         self.suggestions: dict[tuple[str, ...], str] = {}
         # None until the documents are read; then the names of those that had to be.
@@ -110,6 +125,12 @@ class Build:
         if self.conf.translated_from:
             return self.translated[self._app.config.language]
         return self._app.env.found_docs
+
+    @functools.cached_property
+    def knows_resolvers(self) -> bool:
+        """Whether we know what each extension does that takes part in resolving a page."""
+        modules = resolving_modules(self._app)
+        return all(module.partition(".")[0] in _KNOWN_RESOLVERS for module in modules)
 
     @functools.cached_property
     def ignored(self) -> Ignored:

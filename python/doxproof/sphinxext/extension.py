@@ -16,7 +16,7 @@ from doxproof.sphinxext.figures.citations import InlineFigure
 from doxproof.sphinxext.internals import breathe_renderer, docutils_walk
 from doxproof.sphinxext.internals.sphinx import app_of, disconnect, filter_warnings, skip_idle_work
 from doxproof.sphinxext.migration.adopted_entries import entries_for
-from doxproof.sphinxext.reference import badges, domains, projects
+from doxproof.sphinxext.reference import badges, domains, links, packed_code, projects
 from doxproof.sphinxext.stops import stopping
 
 if TYPE_CHECKING:
@@ -71,6 +71,7 @@ def _add_markup(app: Sphinx) -> None:
     app.add_domain(domains.CppDomain, override=True)
     app.add_domain(domains.CDomainWithMacros, override=True)
     app.add_node(badges.badges, html=(badges.visit_html, None))
+    app.add_node(packed_code.packed_code, html=(links.visit_packed_code, None))
     app.add_node(margins.Marked, html=(margins.visit_html, None))
     # Those that copy a heading walk it with a visitor that must know each kind of node.
     app.add_node(InlineFigure)

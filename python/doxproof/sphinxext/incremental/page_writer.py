@@ -13,25 +13,13 @@ from doxproof.sphinxext.build import build_of
 from doxproof.sphinxext.incremental import workers
 from doxproof.sphinxext.incremental.cache import Site
 from doxproof.sphinxext.internals import search_index
-from doxproof.sphinxext.internals.sphinx import forget_doctree, resolving_modules
+from doxproof.sphinxext.internals.sphinx import forget_doctree
 from doxproof.sphinxext.linkcheck import scanning
 from doxproof.sphinxext.reference.projects import planned, weight
 
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
 
-# While these resolve a page they change that page alone, and remember nothing.
-_FORGETFUL = frozenset(
-    {
-        "doxproof",
-        "furo",
-        "myst_parser",
-        "pydata_sphinx_theme",
-        "sphinx",
-        "sphinx_book_theme",
-        "sphinx_design",
-    }
-)
 # How many resolved pages are held in memory, for the workers to write.
 _BATCH = 200
 
@@ -60,7 +48,7 @@ class PageWriter:
         for docname in ordered:
             self._collector.forget(self._step, docname)
         # Sphinx resolves every page in the main process, so an extension may collect there.
-        if all(module.partition(".")[0] in _FORGETFUL for module in resolving_modules(app)):
+        if build_of(app).knows_resolvers:
             self._share(ordered)
         else:
             for start in range(0, len(ordered), _BATCH):

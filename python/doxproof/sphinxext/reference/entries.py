@@ -15,7 +15,7 @@ from doxproof.digests import digest
 from doxproof.findings import Location
 from doxproof.reference.cached import Reference
 from doxproof.sphinxext.diagnostics import duplicates
-from doxproof.sphinxext.internals.sphinx import list_in_contents
+from doxproof.sphinxext.internals.sphinx import app_of, list_in_contents
 from doxproof.sphinxext.listings import sources
 from doxproof.sphinxext.reference import (
     asides,
@@ -32,6 +32,8 @@ from doxproof.sphinxext.reference.briefs import brief_of
 from doxproof.sphinxext.reference.comments import Comment, Nodes
 from doxproof.sphinxext.reference.diagrams import diagram_of
 from doxproof.sphinxext.reference.inherited_members import inherited_members
+from doxproof.sphinxext.reference.packed_code import Names
+from doxproof.sphinxext.reference.projects import planned
 from doxproof.sphinxext.reference.signatures import Typesetter
 from doxproof.sphinxext.reference.targets import TARGETS, Target
 from doxproof.symbols import constraints, cuda, declarations, hierarchy
@@ -180,15 +182,15 @@ class Entries:
         self, symbol: Symbol, what: Declaration, written: Written, types: frozenset[str]
     ) -> addnodes.desc_signature:
         comment = self.comment(symbol)
+        owners, docname = self._reference.library.owners, self._env.docname
         # Doxygen's own links reach what a lookup by scope cannot, such as a base class's types.
         hints = {text_of(ref): ref.get("refid", "") for ref in declarations.links(symbol)}
-
-        def linked(name: str) -> nodes.Node:
-            node = comment.link(hints.get(name, ""), nodes.Text(name))
-            node["name"], node["scope"] = name, symbol.scope
-            return node
-
-        typesetter = Typesetter(linked, types, parameter_names(symbol, template=False))
+        ids = {name: owners.get(key, key) for name, key in hints.items()}
+        values = parameter_names(symbol, template=False)
+        names = Names(self._reference.name, symbol.scope, ids, types, values)
+        # On a hand-written page, other extensions find what they would under Breathe.
+        packs = planned(app_of(self._env), docname) is not None
+        typesetter = Typesetter(docname, names, packs=packs)
         name: nodes.Node = addnodes.desc_sig_name("", what.name)
         is_call = symbol.name == "operator()" and what.name != symbol.name
         name = comment.link(symbol.id, name) if self._copies and not is_call else name

@@ -12,9 +12,11 @@ from sphinx.domains.cpp import AliasNode
 from sphinx.errors import NoUri
 from sphinx.util.nodes import make_refnode
 
-from doxproof.sphinxext.build import build_of
+from doxproof.sphinxext.build import build_of, is_site
 from doxproof.sphinxext.internals import sphinx_cpp
+from doxproof.sphinxext.internals.sphinx import app_of
 from doxproof.sphinxext.listings import sources
+from doxproof.sphinxext.reference import packed_code
 from doxproof.sphinxext.reference.badges import badges
 from doxproof.sphinxext.reference.outside import Outside
 from doxproof.sphinxext.reference.projects import planned
@@ -24,6 +26,7 @@ from doxproof.symbols import externals
 if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.environment import BuildEnvironment
+    from sphinx.writers.html5 import HTML5Translator
 
 SCOPE = "doxproof:scope"
 _IN_SIGNATURES = frozenset(
@@ -56,6 +59,26 @@ def link_to(docname: str, project: str, identifier: str, *children: nodes.Node) 
     return link("", "", *children, refdoc=docname, project=project, id=identifier)
 
 
+def unpacked(docname: str, code: packed_code.packed_code) -> list[nodes.Node]:
+    def linked(name: str, names: packed_code.Names) -> link:
+        node = link_to(docname, names.project, names.ids.get(name, ""), nodes.Text(name))
+        node["name"], node["scope"] = name, names.scope
+        return node
+
+    return packed_code.unpacked(code, linked)
+
+
+def visit_packed_code(html: HTML5Translator, code: packed_code.packed_code) -> None:
+    """Write its words, and free them at once."""
+    builder = html.builder
+    words = _Filler(app_of(builder.env)).words_of(code, builder.current_docname)
+    for node in words.children:
+        node.walkabout(html)
+    for node in words.findall():
+        node.parent = None
+    raise nodes.SkipNode
+
+
 def index_targets(app: Sphinx, env: BuildEnvironment) -> None:
     build = build_of(app)
     build.targets, build.outside = Targets(env), Outside(app)
@@ -81,9 +104,15 @@ class _Filler:
 
     def fill(self, doctree: nodes.document) -> None:
         app = self.app
-        for node in list(doctree.findall(_is_ours)):
+        kinds: tuple[type, ...] = (link, brief, badges, addnodes.pending_xref, AliasNode)
+        # Other writers know no packed code, and other extensions may look for its links.
+        if not (is_site(app) and build_of(app).knows_resolvers):
+            kinds += (packed_code.packed_code,)
+        for node in [node for node in doctree.findall() if isinstance(node, kinds)]:
             if isinstance(node, link):
                 _swap(node, self._linked(node))
+            elif isinstance(node, packed_code.packed_code):
+                _swap(node, self.words_of(node, self.env.docname).children)
             elif isinstance(node, brief):
                 target = targets_of(app).by_id.get((node["project"], node["id"]))
                 _swap(node, brief_nodes(target.brief if target else ()))
@@ -93,6 +122,12 @@ class _Filler:
                 self._written(node)
             elif isinstance(node, AliasNode):
                 self._alias(node)
+
+    def words_of(self, code: packed_code.packed_code, docname: str) -> nodes.Element:
+        holder = nodes.inline("", "", *unpacked(docname, code))
+        for node in list(holder.findall(link)):
+            _swap(node, self._linked(node))
+        return holder
 
     def _badges(self, node: badges) -> None:
         if self.app.builder.format == "html":
@@ -137,15 +172,13 @@ class _Filler:
             for inner in list(copy.findall(link)):
                 inner["refdoc"] = self.env.docname
                 _swap(inner, self._linked(inner))
+            for code in list(copy.findall(packed_code.packed_code)):
+                _swap(code, self.words_of(code, self.env.docname).children)
             for closing in list(copy.findall(badges)):
                 self._badges(closing)
             copies.append(copy)
         if copies:
             node.replace_self(copies)
-
-
-def _is_ours(node: nodes.Node) -> bool:
-    return isinstance(node, (link, brief, badges, addnodes.pending_xref, AliasNode))
 
 
 def _swap(old: nodes.Element, new: list[nodes.Node]) -> None:

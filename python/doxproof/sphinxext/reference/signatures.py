@@ -5,34 +5,24 @@ It works on tokens, so a declaration that Sphinx's parser refuses looks like any
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Container
-
 from docutils import nodes
 from sphinx import addnodes
 
-from doxproof.cpp import lexer, tokens
+from doxproof.cpp import tokens
 from doxproof.doxygen.rewrites import clause_length
+from doxproof.sphinxext.reference import links, packed_code
+from doxproof.sphinxext.reference.packed_code import Names
 from doxproof.symbols.declarations import Declaration, gap_after
 
 _WIDTH = 80
 _INDENT = "\N{NO-BREAK SPACE}" * 4
-_PIECE = re.compile(
-    rf"""(?P<string>{lexer.PREFIXED_LITERAL})
-    | (?P<number>(?<![\w.]){lexer.NUMBER})
-    | (?P<member>(?:(?<=>::)|(?<=\w\.)|(?<=\)\.)|(?<=\w->)){lexer.NAME})
-    | (?P<name>(?:(?<![\w>)])::)?{lexer.NAME}(?:::{lexer.NAME})*)""",
-    re.X,
-)
 
 
 class Typesetter:
-    """Makes the nodes of one signature. ``link`` wraps a name that may be another symbol's."""
+    """Makes the nodes of one signature. With ``packs`` its code stays in few nodes."""
 
-    def __init__(
-        self, link: Callable[[str], nodes.Node], types: Container[str], values: Container[str]
-    ) -> None:
-        self._link, self._types, self._values = link, types, values
+    def __init__(self, docname: str, names: Names, *, packs: bool) -> None:
+        self._docname, self._names, self._packs = docname, names, packs
 
     def signature(
         self, what: Declaration, qualifiers: list[str], scope: str, name: nodes.Node
@@ -64,36 +54,16 @@ class Typesetter:
     def _line(self, text: str) -> addnodes.desc_signature_line:
         return addnodes.desc_signature_line("", "", *self._code(text))
 
-    def _parameters(self, parameters: tuple[str, ...], long: bool) -> addnodes.desc_parameterlist:
-        each = [addnodes.desc_parameter("", "", *self._code(p), noemph=True) for p in parameters]
-        return addnodes.desc_parameterlist("", "", *each, multi_line_parameter_list=long)
+    def _parameters(self, parameters: tuple[str, ...], is_long: bool) -> list[nodes.Node]:
+        return self._placed(packed_code.parameter_list(parameters, self._names, is_long=is_long))
 
     def _code(self, text: str) -> list[nodes.Node]:
-        """Highlight code. What has no style of its own stays in few, long text nodes."""
-        result: list[nodes.Node] = []
-        done = 0
-        for piece in _PIECE.finditer(text):
-            if (node := self._styled(piece.lastgroup, piece[0])) is not None:
-                if piece.start() > done:
-                    result.append(nodes.Text(text[done : piece.start()]))
-                result.append(node)
-                done = piece.end()
-        return [*result, nodes.Text(text[done:])] if done < len(text) else result
+        return self._placed(packed_code.run(text, self._names)) if text else []
 
-    def _styled(self, kind: str | None, text: str) -> nodes.Node | None:
-        if kind == "string":
-            return addnodes.desc_sig_literal_string("", text)
-        if kind == "number":
-            return addnodes.desc_sig_literal_number("", text)
-        if text in tokens.KEYWORDS or text == "define":
-            return addnodes.desc_sig_keyword("", text)
-        if text in tokens.TYPES:
-            return addnodes.desc_sig_keyword_type("", text)
-        if kind == "member" or text.partition("::")[0] in self._types:
-            return None
-        if text in self._values:
-            return addnodes.desc_sig_name("", text, classes=["sig-param"])
-        return self._link(text)
+    def _placed(self, code: packed_code.packed_code) -> list[nodes.Node]:
+        # A string may have to be withheld, which needs its node.
+        has_string = '"' in code.rawsource or "'" in code.rawsource
+        return [code] if self._packs and not has_string else links.unpacked(self._docname, code)
 
 
 def _template_lines(parameters: tuple[str, ...] | None) -> list[str]:

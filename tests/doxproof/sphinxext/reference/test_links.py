@@ -84,3 +84,20 @@ def test_navigation_does_not_grow_with_the_library(project, site):
     assert 'href="namespace.lib.html"' in page
     assert "lib.S20.html" not in page
     assert len(project.page("api/demo/classes.html").select("li li a")) == 30
+
+
+def test_another_extension_finds_the_links_of_a_signature(project, site):
+    project.append("docs/conf.py", """
+        from docutils import nodes
+
+        def mark(app, doctree, docname):
+            for link in doctree.findall(nodes.reference):
+                if "cppreference" in link.get("refuri", ""):
+                    link["refuri"] += "?marked"
+
+        def setup(app):
+            app.connect("doctree-resolved", mark)
+    """)  # fmt: skip
+    assert site("void fill(std::vector<int> v);").links("fill") == {
+        "std::vector": "https://en.cppreference.com/w/cpp/container/vector?marked"
+    }

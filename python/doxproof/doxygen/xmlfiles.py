@@ -11,6 +11,12 @@ from lxml.etree import _Element as Element
 from doxproof.findings import Finding, Location, StopBuild
 
 _PARSER = etree.XMLParser(resolve_entities=False, remove_comments=True)
+# Each would be a node, and together a quarter of a library's memory. No text has these tags in it.
+_INDENTATION = re.compile(
+    rb"\n +(?=<(?:type|declname|defname|defval|definition|argsstring|name|qualifiedname|location"
+    rb"|initializer|member|inner\w+|/?(?:param|memberdef|templateparamlist|enumvalue"
+    rb"|(?:brief|detailed|inbody)description))[ >/])"
+)
 _TAG = re.compile(r"<(/?)(\w+)[^<>]*(?<!/)>")
 
 
@@ -19,7 +25,7 @@ def parse(path: Path) -> Element:
     try:
         content = path.read_bytes()
         try:
-            return etree.fromstring(content, _PARSER)
+            return etree.fromstring(_INDENTATION.sub(b"", content), _PARSER)
         except etree.XMLSyntaxError:
             return etree.fromstring(_balanced(content.decode(errors="replace")).encode(), _PARSER)
     except (OSError, etree.XMLSyntaxError) as error:

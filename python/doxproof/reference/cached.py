@@ -271,6 +271,15 @@ class Reference:
         return library
 
     @property
+    def symbols_in_memory(self) -> int:
+        return len(self.library.symbols) if "library" in vars(self) else 0
+
+    def unload(self) -> None:
+        """Drop the XML and the headers' text. They are read again if anything asks for them."""
+        for name in ("library", "internals", "hierarchy", "headers"):
+            vars(self).pop(name, None)
+
+    @property
     def _excluded_xml(self) -> Path:
         return self.folder / "excluded" / "xml"
 

@@ -42,6 +42,7 @@ from doxproof.sphinxext.reference import (
     python_badges,
     python_values,
     tag_files,
+    unloading,
     unresolved,
 )
 from doxproof.sphinxext.search import summaries, symbol_index
@@ -179,6 +180,7 @@ STEPS: dict[str, list[Step] | list[PageStep]] = {
         Step(reporting.plan),
         Step(attached_snippets.report_unshown),
         Step(po_files.compare_with_pages),
+        Step(unloading.unload, LATE),
     ],
     # Here a command runs the examples, outside any handler.
     events.JUDGED: [

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import sys
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -43,7 +44,8 @@ class Source(NamedTuple):
 
     @property
     def page(self) -> str:
-        return f"{self.folder}/source/{listing_page.inside(self.name)}.html"
+        # Each signature keeps it.
+        return sys.intern(f"{self.folder}/source/{listing_page.inside(self.name)}.html")
 
 
 class _Entry(NamedTuple):

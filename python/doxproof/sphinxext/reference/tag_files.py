@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from doxproof.reference.cached import Reference
 from doxproof.reference.tag_file import Place, tag_file
+from doxproof.sphinxext.build import build_of, is_site
 from doxproof.sphinxext.events import Extra, State
 from doxproof.sphinxext.reference.links import targets_of
 from doxproof.sphinxext.reference.projects import references
@@ -30,7 +31,17 @@ def extra_files(app: Sphinx, state: State) -> Iterator[Extra]:
         yield Extra(name, state.frame, functools.partial(_write, app, reference))
 
 
+def make_ahead(app: Sphinx, reference: Reference) -> None:
+    """Make the file while the library is still in memory."""
+    if reference.placement and is_site(app):
+        build_of(app).tag_files[reference.name] = _content(app, reference)
+
+
 def _write(app: Sphinx, reference: Reference, to: Path) -> None:
+    to.write_bytes(build_of(app).tag_files.get(reference.name) or _content(app, reference))
+
+
+def _content(app: Sphinx, reference: Reference) -> bytes:
     builder: Any = app.builder
 
     @functools.cache
@@ -41,4 +52,4 @@ def _write(app: Sphinx, reference: Reference, to: Path) -> None:
     for (project, identifier), target in targets_of(app).by_id.items():
         if project == reference.name:
             places[identifier] = Place(file_of(target.docname), target.anchor)
-    to.write_bytes(tag_file(reference.library, places))
+    return tag_file(reference.library, places)

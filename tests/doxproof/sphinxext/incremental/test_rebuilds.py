@@ -143,6 +143,14 @@ def test_one_core_gives_the_same_site(project, editor):
         os.sched_setaffinity(0, cores)
 
 
+def test_site_is_the_same_if_the_xml_is_freed_before_writing(project, editor):
+    editor(0)
+    usual = snapshot(project, project.build())
+    project.append("docs/conf.py", "import doxproof.sphinxext.reference.unloading as unloading")
+    project.append("docs/conf.py", "unloading.FEWEST_SYMBOLS = 1")
+    assert snapshot(project, project.build()) == usual
+
+
 def stamps(project):
     build = project.root / "docs/_build"
     files = [*build.rglob("*.html"), *build.rglob("*.doctree"), *build.rglob("index.xml")]

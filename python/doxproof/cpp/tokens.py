@@ -5,10 +5,13 @@ Nothing here can fail: text that is no valid C++ comes back with all of its char
 
 from __future__ import annotations
 
+import functools
 import re
 
 from doxproof.cpp.lexer import tokenize
 
+# A declaration is split for several purposes, and a library repeats its types.
+_REMEMBERED = 1024
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 KEYWORDS = frozenset(
     """alignas alignof and class concept const const_cast consteval constexpr constinit decltype
@@ -56,8 +59,13 @@ def outermost(tokens: list[str]) -> list[tuple[int, int]]:
 
 def groups(text: str) -> list[str]:
     """Return the top-level tokens, with each bracketed group as one."""
+    return list(_groups(text))
+
+
+@functools.lru_cache(_REMEMBERED)
+def _groups(text: str) -> tuple[str, ...]:
     tokens = tokenize(text)
-    return ["".join(tokens[first : last + 1]) for first, last in outermost(tokens)]
+    return tuple("".join(tokens[first : last + 1]) for first, last in outermost(tokens))
 
 
 def split(text: str, separator: str) -> list[str]:
@@ -71,6 +79,7 @@ def split(text: str, separator: str) -> list[str]:
     return [part.strip() for part in parts]
 
 
+@functools.lru_cache(_REMEMBERED)
 def tidy(text: str) -> str:
     """Undo Doxygen's spacing: ``vector< int >`` becomes ``vector<int>``."""
     tokens = [

@@ -5,6 +5,7 @@ Doxygen resolves ``@INCLUDE``, ``$(VAR)``, ``+=`` and the encoding; only its tid
 
 from __future__ import annotations
 
+import functools
 import re
 import subprocess
 from dataclasses import dataclass
@@ -43,7 +44,7 @@ class Settings:
         """Return the items as paths, which count from the Doxyfile's folder."""
         return [(self.doxyfile.parent / item).resolve() for item in self.items(option)]
 
-    @property
+    @functools.cached_property
     def inputs(self) -> list[Path]:
         return self.paths("INPUT") or [self.doxyfile.parent]
 
@@ -52,7 +53,7 @@ class Settings:
         """Whether Doxygen expands the headers' own macros too."""
         return self.flag("MACRO_EXPANSION") and not self.flag("EXPAND_ONLY_PREDEF")
 
-    @property
+    @functools.cached_property
     def roots(self) -> list[Path]:
         """The folders that shown paths count from; with these no page shows an absolute one."""
         roots = self.paths("STRIP_FROM_PATH") or [self.doxyfile.parent]

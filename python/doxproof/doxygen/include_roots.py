@@ -31,11 +31,12 @@ class IncludeRoots:
         self._files = list(files)
         self._contents = contents
         self._root = functools.cache(self._find)
+        self.name = functools.cache(self._name)
 
     def root(self, path: Path) -> Path:
         return self._root(path.parent)
 
-    def name(self, path: Path) -> str:
+    def _name(self, path: Path) -> str:
         return path.relative_to(self.root(path)).as_posix()
 
     def is_private(self, path: Path, content: bytes) -> bool:

@@ -123,22 +123,19 @@ class _Search:
         named = (symbol for name in names for symbol in self._by_name.get(name, ()))
         compounds = self._library.compounds.values() if is_structural else ()
         candidates = itertools.chain(named, *here.values(), compounds)
-        if any(self._has(said, [symbol]) for symbol in candidates):
+        if any(_has(self._shown_in(symbol, said, len(said) / 2), said) for symbol in candidates):
             return True
         # Such a comment can be about any symbol. Reading them all is slow, so that comes last.
-        return is_structural and self._has(said, self._library.symbols.values())
+        anywhere = self._library.symbols.values() if is_structural else ()
+        return _has(set().union(*(self._shown_in(symbol, said, 1) for symbol in anywhere)), said)
 
-    def _has(self, said: _Pairs, symbols: Iterable[Symbol]) -> bool:
-        """Markup, aliases and commands change some of a comment's words on their way."""
-        missing = set(said)
-        for text in map(self._text_of, symbols):
-            # Few texts have the words at all, and only those are split.
-            if any(first in text and second in text for first, second in missing):
-                words = _WORD.findall(text)
-                missing -= {*itertools.pairwise(words), *((word, "") for word in words)}
-                if 2 * len(missing) <= len(said):
-                    return True
-        return False
+    def _shown_in(self, symbol: Symbol, said: _Pairs, fewest: float) -> _Pairs:
+        """Return the pairs that the symbol shows. A text with too few of the words is not split."""
+        text = self._text_of(symbol)
+        if sum(first in text and second in text for first, second in said) < fewest:
+            return set()
+        words = _WORD.findall(text)
+        return said & {*itertools.pairwise(words), *((word, "") for word in words)}
 
     def _is_hidden(self, comment: Comment, path: Path) -> bool:
         if comment.is_hidden or _LICENCE.search(comment.text):
@@ -241,3 +238,8 @@ def _shown_text(symbol: Symbol) -> str:
         element.iterfind("sectiondef/description"),
     )
     return " ".join(text for part in parts for text in part.itertext()).lower()
+
+
+def _has(shown: _Pairs, said: _Pairs) -> bool:
+    """Markup, aliases and commands change some of a comment's words on their way."""
+    return 2 * len(shown) >= len(said)

@@ -68,6 +68,8 @@ def text_of(element: Element | None) -> str:
     """Return all the text inside an element."""
     if element is None:
         return ""
+    if not len(element):
+        return (element.text or "").strip()
     return "".join(map(str, element.itertext())).strip()
 
 

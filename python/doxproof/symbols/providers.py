@@ -80,6 +80,9 @@ class _Finder:
         self._is_private = functools.cache(
             lambda path: roots.is_private(Path(path), contents.get(path, b""))
         )
+        self._is_retired = functools.cache(
+            lambda path: bool(_DEPRECATED_HEADER.search(contents[path]))
+        )
 
     def public_name(self, file: Path) -> str:
         """Return the file's own name, or if it is private that of a public header that has it."""
@@ -92,7 +95,7 @@ class _Finder:
         for path, distance in self._public_includers(str(file)).items():
             if self._roots.root(Path(path)) == self._roots.root(file):
                 name = self._roots.name(Path(path))
-                is_retired = bool(_DEPRECATED_HEADER.search(self._contents[path]))
+                is_retired = self._is_retired(path)
                 likeness = _likeness(own, name)
                 ranked.append((is_retired, -likeness, distance, name.count("/"), len(name), name))
         return min(ranked)[-1] if ranked else own

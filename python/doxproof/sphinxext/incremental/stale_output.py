@@ -52,9 +52,15 @@ def remove(app: Sphinx, paths: Iterable[str], written: dict[str, str]) -> None:
 
 
 def _remove_empty_folders(folder: Path, root: Path) -> None:
-    while folder != root and not any(folder.iterdir()):
+    while folder != root and _is_empty(folder):
         folder.rmdir()
         folder = folder.parent
+
+
+def _is_empty(folder: Path) -> bool:
+    # iterdir would list all of it, for each file that is removed.
+    with os.scandir(folder) as entries:
+        return not any(entries)
 
 
 def pictures_of(scans: Mapping[str, Scan]) -> set[str]:

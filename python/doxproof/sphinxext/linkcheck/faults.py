@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
@@ -40,8 +41,9 @@ def check(app: Sphinx, site: Site, pages: Mapping[str, str]) -> None:
     faults += [(pages[page], leak) for page, scan in scans.items() for leak in scan.leaks]
     # Finding a fault's line takes the page's tree, so the answer is kept while the page is.
     keys = {(site.inputs[docname], fault): docname for docname, fault in faults}
+    tree_of = functools.lru_cache(1)(app.env.get_doctree)
     site.faults = {
-        key: site.faults[key] if key in site.faults else _findings(app, docname, key[1])
+        key: site.faults[key] if key in site.faults else _findings(app, tree_of(docname), key[1])
         for key, docname in keys.items()
     }
     # What is reported at a line already is most likely the cause.
@@ -54,23 +56,23 @@ def check(app: Sphinx, site: Site, pages: Mapping[str, str]) -> None:
             report(finding)
 
 
-def _findings(app: Sphinx, docname: str, fault: scanning.Dead | str) -> list[Finding]:
+def _findings(app: Sphinx, doctree: nodes.document, fault: scanning.Dead | str) -> list[Finding]:
     if isinstance(fault, scanning.Dead):
-        return _dead(app, docname, fault)
+        return _dead(app, doctree, fault)
     message = f"{fault} is shown as text, and has no effect here"
-    return [Finding(at, "markup", message, _LEAK_HINT) for at in _places(app, docname, fault)]
+    return [Finding(at, "markup", message, _LEAK_HINT) for at in _places(app, doctree, fault)]
 
 
-def _dead(app: Sphinx, docname: str, dead: scanning.Dead) -> list[Finding]:
+def _dead(app: Sphinx, doctree: nodes.document, dead: scanning.Dead) -> list[Finding]:
     written = unquote(dead.address)
     is_picture = written.partition("?")[0].lower().endswith(_PICTURES)
-    pictures = (image["uri"] for image in app.env.get_doctree(docname).findall(nodes.image))
+    pictures = (image["uri"] for image in doctree.findall(nodes.image))
     # Sphinx has reported a missing picture of its own, and leaves its path on the page.
     if written in map(unquote, pictures):
         return []
     cause = "its page has no such anchor" if dead.lacks_anchor else "the site has no such file"
     kind = "image" if is_picture else "link"
-    if places := _places(app, docname, written):
+    if places := _places(app, doctree, written):
         return [Finding(place, kind, f"{written} leads nowhere: {cause}") for place in places]
     # No page's text has it, so it may be on all of them: name it once, from the site's root.
     folder = "" if written.startswith("#") else posixpath.dirname(dead.page)
@@ -79,8 +81,8 @@ def _dead(app: Sphinx, docname: str, dead: scanning.Dead) -> list[Finding]:
     return [Finding(Location(Path(app.confdir, "conf.py")), kind, message, hint)]
 
 
-def _places(app: Sphinx, docname: str, text: str) -> list[Location]:
-    places = (_place(app, node, text) for node in _holders(app.env.get_doctree(docname), text))
+def _places(app: Sphinx, doctree: nodes.document, text: str) -> list[Location]:
+    places = (_place(app, node, text) for node in _holders(doctree, text))
     return [place for place in places if not place.path.is_relative_to(app.doctreedir)]
 
 

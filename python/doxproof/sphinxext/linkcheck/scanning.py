@@ -25,6 +25,8 @@ _ADDRESSES = [
 _REPORTED = etree.XPath(
     "//a[span[@class='problematic' or @class='xref myst']]/@href", smart_strings=False
 )
+# These are half of the nodes of a reference's page, and hold no link and no prose.
+_WORD_OF_CODE = re.compile(r'<span class="pre">[^<]*</span>')
 _VERBATIM = frozenset({"code", "kbd", "math", "pre", "samp", "script", "style", "textarea"})
 _ROLES = r"(?:(?:cpp|c|py):[a-z]+|ref|doc|math|func|class|term|measured)"
 # A role of the other markup language, whose backticks were taken for code.
@@ -52,6 +54,7 @@ def scan(path: Path, *, has_directives: bool = True, checked_elsewhere: Iterable
     text = path.read_text(encoding="utf-8", errors="replace")
     for part in checked_elsewhere:
         text = text.replace(part, "")
+    text = _WORD_OF_CODE.sub("", text)
     root: Any = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
     if root is None:
         return Scan("", "", ())

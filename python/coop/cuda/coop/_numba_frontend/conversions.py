@@ -34,7 +34,7 @@ def _is_ours(constants: Constants, store: Any) -> bool:
     if not isinstance(array, numba.types.Array) or value is None:
         return False
     source, target = (payload_type.to_dtype(numba, kind) for kind in (value, array.dtype))
-    if source is None or target is None or source == target:
+    if source is None or target is None or value == array.dtype:
         return False
     is_valid = dtypes.same_shape(source, target) and source.kind != "c"
     return is_valid and (_has_half(source) or _has_half(target))

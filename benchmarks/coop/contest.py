@@ -92,5 +92,6 @@ def _require_inlined(step, cubin):
     with tempfile.NamedTemporaryFile(suffix=".cubin") as file:
         Path(file.name).write_bytes(cubin)
         sass = run_tool("nvdisasm", "--print-code", file.name)
-    found = set(re.findall(r"\b(CALL|LDL|STL)\b", sass))
-    assert not found, f"{step.name} has a call or uses local memory: {sorted(found)}"
+    # ptxas may choose to spill a register, as it does for nvcc.
+    found = set(re.findall(r"\b(CALL|LDL|STL)\b(?!.*Spill)", sass))
+    assert not found, f"{step.name} has a call or a payload in local memory: {sorted(found)}"

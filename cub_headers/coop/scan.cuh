@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <cuda/__functional/operator_properties.h>
 #include <coop/groups.cuh>
 #include <coop/operands.cuh>
 #include <cub/block/block_scan.cuh>
@@ -78,7 +79,7 @@ struct TileScan<G, T, N, Inclusive, Algorithm, false> {
   }
 };
 
-// An item of a partial tile. Most operators have no neutral value to fill the rest with.
+// An item of a partial tile. For an operator with no known neutral value to fill the rest with.
 template <class T>
 struct Marked {
   T item;
@@ -117,7 +118,7 @@ struct WhileValid {
 //! @tparam N Items per thread.
 //! @tparam Inclusive Whether result `i` includes item `i`.
 //! @tparam Algorithm How a block scans. A warp ignores it.
-//! @tparam Partial Whether the tile may have fewer items than positions.
+//! @tparam Partial Whether the storage also serves a partial tile with any operator.
 template <class Group, class T, int N, bool Inclusive,
           cub::BlockScanAlgorithm Algorithm = cub::BLOCK_SCAN_RAKING, bool Partial = false>
 class Scan {
@@ -156,7 +157,7 @@ class Scan {
     run(storage, items, op, initial_value, running_prefix, aggregate, None{}, result);
   }
 
-  //! Scans the first items of a tile. The operator is not applied to the others.
+  //! Scans the first items of a tile. An operator of your own is not applied to the others.
   //!
   //! @param storage The group's shared memory.
   //! @param items The calling thread's items.
@@ -164,7 +165,7 @@ class Scan {
   //! @param initial_value The value that comes before the first item, or `None`.
   //! @param running_prefix An array of one item that serves as the initial value and is then advanced past the valid items, or `None`.
   //! @param aggregate An array of one item that receives the reduction of the valid items in every thread, or `None`.
-  //! @param valid_items How many items take part, or `None` for all. Any operator but `cuda::std::plus<>` needs `Partial` for it.
+  //! @param valid_items How many items take part, or `None` for all. An operator with no `cuda::identity_element` needs `Partial` for it.
   //! @param result Receives the calling thread's results. Those past `valid_items` are undefined.
   template <class Op, class Initial, class Prefix, class Aggregate, class Valid>
   static __device__ __forceinline__ void run(Storage& storage, const T (&items)[N], Op op,
@@ -190,13 +191,22 @@ class Scan {
   template <class Op>
   static constexpr bool is_sum = cuda::std::is_same_v<Op, cuda::std::plus<>>;
 
+  template <class Op>
+  static __device__ __forceinline__ T neutral() {
+    if constexpr (is_sum<Op>) {
+      return T{};
+    } else {
+      return cuda::identity_element<Op, T>();
+    }
+  }
+
   template <class Op, class Aggregate, class Valid, class... Seed>
   static __device__ __forceinline__ void seeded(Storage& storage, T (&items)[N], Op op,
                                                 Aggregate& aggregate, Valid valid_items,
                                                 Seed... seed) {
-    if constexpr (is_sum<Op>) {
-      // No result depends on a later item, so only the aggregate needs the rest to be zero.
-      if constexpr (detail::given<Aggregate>) detail::pad<Group>(items, valid_items, T{});
+    if constexpr (is_sum<Op> || cuda::has_identity_element_v<Op, T>) {
+      // No result depends on a later item, so only the aggregate needs the rest to be neutral.
+      if constexpr (detail::given<Aggregate>) detail::pad<Group>(items, valid_items, neutral<Op>());
       unguarded(storage, items, op, aggregate, seed...);
     } else {
       detail::full_or_partial<Group::size * N>(valid_items, [&](auto valid) {

@@ -30,8 +30,10 @@ def scan(call: Call) -> Plan:
         )
     items, inclusive = call["items"], call["mode"] == "inclusive"
     (algorithm,) = _algorithm(call, "SCAN") or ("cub::BLOCK_SCAN_RAKING",)
-    # A sum fills a partial tile with zeros. Other operators need storage for marked items.
-    marks = call.has("valid_items") and call["scan_op"] != "sum"
+    # A partial tile is filled with the operator's neutral value. Where CUB knows none, the scan
+    # needs storage for items that are marked as valid.
+    has_neutral = not callable(call["scan_op"]) and items.dtype.kind not in "bc"
+    marks = call.has("valid_items") and not has_neutral
     return Plan((items.dtype, items.count, inclusive, algorithm, marks), (items,))
 
 

@@ -44,8 +44,10 @@ def _running(manager: Any) -> int:
 
 def _loop_of(manager: Any) -> dict[str, Any]:
     """Return the variables of the manager's loop, which is where it keeps track of its threads."""
-    for top in sys._current_frames().values():
-        for frame, _ in traceback.walk_stack(top):
+    tops = sys._current_frames()
+    hosts = (thread.ident for thread in threading.enumerate() if not _is_simulated(thread))
+    for host in tops.keys() & hosts:
+        for frame, _ in traceback.walk_stack(tops[host]):
             if frame.f_code is type(manager).run.__code__ and frame.f_locals["self"] is manager:
                 return dict(frame.f_locals)
     return {}

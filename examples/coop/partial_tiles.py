@@ -14,18 +14,10 @@ def double(source, result, items_per_thread):
     remaining = len(source) - offset
 
     items = coop.ThreadData(items_per_thread)
-    coop.load(
-        block,
-        source,
-        items,
-        algorithm="transpose",
-        offset=offset,
-        valid_items=remaining,
-        oob_default=0,
-    )
+    coop.load(block, source, items, offset=offset, valid_items=remaining, oob_default=0)
     for i in range(items_per_thread):
         items[i] *= 2
-    coop.store(block, result, items, algorithm="transpose", offset=offset, valid_items=remaining)
+    coop.store(block, result, items, offset=offset, valid_items=remaining)
     # example-end partial-tiles
 
 

@@ -42,11 +42,12 @@ def load(
     :param items: The payload to fill.
     :param algorithm: How memory is read. ``"striped"`` gives a
         :ref:`striped arrangement <flexible-data-arrangement>`, and the others a blocked one.
-        ``"direct"`` and ``"vectorize"`` read each thread's own items. ``"transpose"``,
+        ``"direct"`` and ``"vectorize"`` are the same: each thread reads its own items, up to 16
+        bytes at once if the tile is contiguous and aligned. ``"transpose"``,
         ``"warp_transpose"`` and ``"warp_transpose_timesliced"`` make coalesced reads and reorder
         them in scratch memory. The last two need a block whose size is a multiple of 32.
-    :param valid_items: How many of the tile's items to read. It is clamped to the tile, so
-        ``len(source) - offset`` is always right. The other items are undefined.
+    :param valid_items: How many of the tile's items to read, the same in all threads. It is clamped
+        to the tile, so ``len(source) - offset`` is always right. The other items are undefined.
     :param oob_default: A value for the items past ``valid_items``.
     :param offset: Where the tile starts, the same in all threads of the group. Nothing is added
         for the group's position, so each block or warp passes its own.
@@ -85,7 +86,8 @@ def store(
     :param items: A :class:`ThreadData`, or one value in each thread.
     :param algorithm: How memory is written, with the choices and constraints of :func:`load`.
         ``"striped"`` takes a striped arrangement, and the others a blocked one.
-    :param valid_items: How many of the tile's items to write. It is clamped to the tile.
+    :param valid_items: How many of the tile's items to write, the same in all threads. It is
+        clamped to the tile.
     :param offset: Where the tile starts, the same in all threads of the group.
     :param temp_storage: The scratch memory to use. By default it is managed for you.
     """

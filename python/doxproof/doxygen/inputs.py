@@ -27,6 +27,24 @@ def headers(settings: Settings, output: Path) -> list[Path]:
     return sorted({path for path in found if path in roots or wanted.match(path.name)})
 
 
+def without_excluded(contents: Mapping[Path, bytes], settings: Settings) -> dict[Path, bytes]:
+    """Drop the files that EXCLUDE_PATTERNS surely keeps from Doxygen's parser.
+
+    Only the part of a path below INPUT is tried, since Doxygen may spell the rest otherwise.
+    """
+    patterns = [p for p in settings.items("EXCLUDE_PATTERNS") if re.fullmatch(r"\*[\w*./-]+", p)]
+
+    def is_excluded(path: Path) -> bool:
+        roots = [root for root in settings.inputs if path.is_relative_to(root)]
+        below = [f"/{path.relative_to(root).as_posix()}" for root in roots]
+        return bool(below) and all(
+            part != "/." and any(fnmatch.fnmatchcase(part, pattern) for pattern in patterns)
+            for part in below
+        )
+
+    return {path: data for path, data in contents.items() if not (patterns and is_excluded(path))}
+
+
 def added_patterns(settings: Settings) -> list[str]:
     """Doxygen's own list of patterns knows no CUDA header."""
     return [] if "FILE_PATTERNS" in settings.changed else ["*.cuh"]

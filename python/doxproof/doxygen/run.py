@@ -73,11 +73,12 @@ class Run:
     ) -> None:
         self._settings = settings
         self._headers = {file: sources.content(file) for file in only or sources.files}
-        shutil.rmtree(xml, ignore_errors=True)
+        former = _set_aside(xml)
         xml.mkdir(parents=True)
         configuration = xml.with_name("Doxyfile")
+        parsed = self._headers if only else inputs.without_excluded(self._headers, settings)
         self.copies = Copies(
-            xml.with_name("mended"), self._headers, settings, sources.macros, keeps_ids=keeps_ids
+            xml.with_name("mended"), parsed, settings, sources.macros, keeps_ids=keeps_ids
         )
         lines = _configuration(settings, xml, self.copies.filters)
         files = list(map(str, only)) or settings.items("INPUT") or ["."]
@@ -99,6 +100,7 @@ class Run:
             stderr=self._printed,
         )
         self.copies.save()
+        shutil.rmtree(former, ignore_errors=True)
 
     def findings(self) -> list[Finding]:
         """Wait for Doxygen, and return its warnings."""
@@ -111,6 +113,15 @@ class Run:
             last = printed.strip().rpartition("\n")[2] or "it printed nothing"
             raise UsageError(f"Doxygen {how} on {self._settings.doxyfile}: {last}")
         return sorted(set(messages.findings(printed, self._settings, self._headers)))
+
+
+def _set_aside(xml: Path) -> Path:
+    """On some disks, deleting the last run's files takes as long as Doxygen does."""
+    former = xml.with_suffix(".former")
+    shutil.rmtree(former, ignore_errors=True)
+    if xml.exists():
+        xml.rename(former)
+    return former
 
 
 def _configuration(settings: Settings, xml: Path, filters: list[str]) -> list[str]:

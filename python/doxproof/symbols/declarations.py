@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -134,8 +135,13 @@ def _without_annotations(code: str, macros: Macros) -> list[str]:
 
 def parameter_names(symbol: Symbol, *, template: bool) -> list[str]:
     """Return the names of the template parameters, or of the function's or macro's."""
-    parameters = symbol.element.iterfind("templateparamlist/param" if template else "param")
-    return list(filter(None, map(parameter_name, parameters)))
+    return list(_names_at(symbol.element, "templateparamlist/param" if template else "param"))
+
+
+# Each entry asks several times.
+@functools.lru_cache(4)
+def _names_at(element: Element, path: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(parameter_name, element.iterfind(path))))
 
 
 def described_parameters(symbol: Symbol) -> set[str]:

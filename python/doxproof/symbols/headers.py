@@ -19,6 +19,9 @@ from doxproof.symbols.written import Written
 # Margins and white space differ between a header and its XML; the rest of a line does not.
 _NOISE = str.maketrans("", "", " \t\r/*!<")
 _INNER_BRACES = re.compile(r"\{[^{};]*\}(?=\s*[,)>])")
+_OPERATOR = re.compile(r"\b(operator)\s*(?:\(\s*\)|[^(]+)")
+_CALLED = re.compile(r"\b(\w+)\b(?=\s*[<()A-Z])")
+_NOT_A_SCOPE = re.compile(r"\b(\w+)\b(?!\s*::)")
 _REACH = 4000
 _KEPT_OPEN = 32
 
@@ -103,13 +106,10 @@ class Header:
 
         if not (word := re.findall(r"^~?(\w*)", name)[0]):
             return None
-        if word == "operator":
-            word = r"operator\s*(?:\(\s*\)|[^(]+)"
-        else:
-            word += r"\b(?=\s*[<()A-Z])" if parameters else r"\b(?!\s*::)"
-        pattern = re.compile(rf"\b{word}")
+        pattern = _OPERATOR if word == "operator" else _CALLED if parameters else _NOT_A_SCOPE
         for first, last in ((line, line + 4), (line - 2, line + 1)):
-            if found := list(pattern.finditer(self._code, start(first), start(last))):
+            words = pattern.finditer(self._code, start(first), start(last))
+            if found := [each for each in words if each[1] == word]:
                 near = [each for each in found if each.start() < start(line + 1)] or found[:1]
                 return max(near, key=lambda each: self._agreement(each.end(), parameters))
         return None

@@ -126,8 +126,12 @@ class _Search:
         if any(_has(self._shown_in(symbol, said, len(said) / 2), said) for symbol in candidates):
             return True
         # Such a comment can be about any symbol. Reading them all is slow, so that comes last.
-        anywhere = self._library.symbols.values() if is_structural else ()
-        return _has(set().union(*(self._shown_in(symbol, said, 1) for symbol in anywhere)), said)
+        shown: _Pairs = set()
+        for symbol in self._library.symbols.values() if is_structural else ():
+            shown |= self._shown_in(symbol, said - shown, 1)
+            if _has(shown, said):
+                return True
+        return False
 
     def _shown_in(self, symbol: Symbol, said: _Pairs, fewest: float) -> _Pairs:
         """Return the pairs that the symbol shows. A text with too few of the words is not split."""

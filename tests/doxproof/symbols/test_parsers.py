@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+import pytest
 from doxproof.cpp import tokens
-from doxproof.doxygen import macros, statements
+from doxproof.doxygen import inputs, macros, statements
 from doxproof.doxygen.aliases import AliasError, Aliases
 from doxproof.doxygen.definitions import Definitions
 from doxproof.doxygen.doxyfile import Settings
@@ -137,3 +138,24 @@ def test_a_macro_has_the_space_of_the_branch_that_nvcc_takes(condition):
     header = f"#if {written}\n#define F __device__\n#else\n#define F __host__\n#endif\n"
     known = macros.read(Definitions({"a.h": header.encode()}, []))
     assert known["F"].spaces == (("__device__",) if holds else ("__host__",))
+
+
+@pytest.mark.parametrize(
+    ("header", "is_mended"),
+    [
+        ("lib/a.h", True),
+        ("lib/detail/a.h", False),
+        ("lib/a_impl.h", False),
+        ("lib/details/a.h", True),
+        ("lib/detail/named.h", True),
+        ("lib/detail/also/a.h", True),
+    ],
+)
+def test_only_a_header_that_doxygen_surely_excludes_goes_unmended(tmp_path, header, is_mended):
+    values = {
+        "INPUT": ["lib", "lib/detail/named.h", "lib/detail/also"],
+        "EXCLUDE_PATTERNS": ["*/detail/*", "*_impl.h"],
+    }
+    settings = Settings(tmp_path / "detail/Doxyfile", values, frozenset())
+    files = {tmp_path / "detail" / header: b""}
+    assert bool(inputs.without_excluded(files, settings)) == is_mended

@@ -42,10 +42,10 @@ def speed_up() -> None:
         setattr(owner, name, replacement)
 
 
-def _new(kind: type, /, *_: object, **__: object) -> object:
+def _new(kind: type[nodes.Element], /, *_: object, **__: object) -> object:
     if kind not in _IN_USE:
         _IN_USE.update(kind.__mro__)
-    return object.__new__(kind)
+    return super(nodes.Element, kind).__new__(kind)
 
 
 def _find(

@@ -187,10 +187,10 @@ class Entries:
         hints = {text_of(ref): ref.get("refid", "") for ref in declarations.links(symbol)}
         ids = {name: owners.get(key, key) for name, key in hints.items()}
         values = parameter_names(symbol, template=False)
-        names = Names(self._reference.name, symbol.scope, ids, types, values)
+        names = Names(docname, self._reference.name, symbol.scope, ids, types, values)
         # On a hand-written page, other extensions find what they would under Breathe.
         packs = planned(app_of(self._env), docname) is not None
-        typesetter = Typesetter(docname, names, packs=packs)
+        typesetter = Typesetter(names, packs=packs)
         name: nodes.Node = addnodes.desc_sig_name("", what.name)
         is_call = symbol.name == "operator()" and what.name != symbol.name
         name = comment.link(symbol.id, name) if self._copies and not is_call else name

@@ -59,9 +59,9 @@ def link_to(docname: str, project: str, identifier: str, *children: nodes.Node) 
     return link("", "", *children, refdoc=docname, project=project, id=identifier)
 
 
-def unpacked(docname: str, code: packed_code.packed_code) -> list[nodes.Node]:
+def unpacked(code: packed_code.packed_code) -> list[nodes.Node]:
     def linked(name: str, names: packed_code.Names) -> link:
-        node = link_to(docname, names.project, names.ids.get(name, ""), nodes.Text(name))
+        node = link_to(names.docname, names.project, names.ids.get(name, ""), nodes.Text(name))
         node["name"], node["scope"] = name, names.scope
         return node
 
@@ -70,8 +70,7 @@ def unpacked(docname: str, code: packed_code.packed_code) -> list[nodes.Node]:
 
 def visit_packed_code(html: HTML5Translator, code: packed_code.packed_code) -> None:
     """Write its words, and free them at once."""
-    builder = html.builder
-    words = _Filler(app_of(builder.env)).words_of(code, builder.current_docname)
+    words = _Filler(app_of(html.builder.env)).words_of(code)
     for node in words.children:
         node.walkabout(html)
     for node in words.findall():
@@ -112,7 +111,7 @@ class _Filler:
             if isinstance(node, link):
                 _swap(node, self._linked(node))
             elif isinstance(node, packed_code.packed_code):
-                _swap(node, self.words_of(node, self.env.docname).children)
+                _swap(node, self.words_of(node).children)
             elif isinstance(node, brief):
                 target = targets_of(app).by_id.get((node["project"], node["id"]))
                 _swap(node, brief_nodes(target.brief if target else ()))
@@ -123,8 +122,8 @@ class _Filler:
             elif isinstance(node, AliasNode):
                 self._alias(node)
 
-    def words_of(self, code: packed_code.packed_code, docname: str) -> nodes.Element:
-        holder = nodes.inline("", "", *unpacked(docname, code))
+    def words_of(self, code: packed_code.packed_code) -> nodes.Element:
+        holder = nodes.inline("", "", *unpacked(code))
         for node in list(holder.findall(link)):
             _swap(node, self._linked(node))
         return holder
@@ -173,7 +172,8 @@ class _Filler:
                 inner["refdoc"] = self.env.docname
                 _swap(inner, self._linked(inner))
             for code in list(copy.findall(packed_code.packed_code)):
-                _swap(code, self.words_of(code, self.env.docname).children)
+                code["meanings"] = code["meanings"]._replace(docname=self.env.docname)
+                _swap(code, self.words_of(code).children)
             for closing in list(copy.findall(badges)):
                 self._badges(closing)
             copies.append(copy)

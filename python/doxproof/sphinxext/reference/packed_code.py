@@ -27,6 +27,7 @@ _PIECE = re.compile(
 class Names(NamedTuple):
     """What the names in one signature mean."""
 
+    docname: str
     project: str
     scope: str
     # The Doxygen id of each name that Doxygen itself has linked.

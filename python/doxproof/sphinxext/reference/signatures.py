@@ -21,8 +21,8 @@ _INDENT = "\N{NO-BREAK SPACE}" * 4
 class Typesetter:
     """Makes the nodes of one signature. With ``packs`` its code stays in few nodes."""
 
-    def __init__(self, docname: str, names: Names, *, packs: bool) -> None:
-        self._docname, self._names, self._packs = docname, names, packs
+    def __init__(self, names: Names, *, packs: bool) -> None:
+        self._names, self._packs = names, packs
 
     def signature(
         self, what: Declaration, qualifiers: list[str], scope: str, name: nodes.Node
@@ -63,7 +63,7 @@ class Typesetter:
     def _placed(self, code: packed_code.packed_code) -> list[nodes.Node]:
         # A string may have to be withheld, which needs its node.
         has_string = '"' in code.rawsource or "'" in code.rawsource
-        return [code] if self._packs and not has_string else links.unpacked(self._docname, code)
+        return [code] if self._packs and not has_string else links.unpacked(code)
 
 
 def _template_lines(parameters: tuple[str, ...] | None) -> list[str]:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from sphinx.util.parallel import ParallelTasks
 
+from doxproof import memory
 from doxproof.findings import StopBuild, UsageError
 from doxproof.sphinxext.stops import Stopped
 
@@ -60,6 +61,7 @@ def share(
             raise Stopped(result)
         results.append(result)
 
+    memory.return_freed()
     tasks = ParallelTasks(max(workers, 1))
     for _ in range(workers):
         tasks.add_task(work, None, collect)

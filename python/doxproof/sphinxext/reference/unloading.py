@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import ctypes
 import gc
-import os
 from typing import TYPE_CHECKING
 
+from doxproof import memory
 from doxproof.sphinxext.reference import projects, tag_files
 
 if TYPE_CHECKING:
@@ -26,10 +25,4 @@ def unload(app: Sphinx, _: object) -> None:
             reference.unload()
     projects.make_breathe_parser(app)
     gc.collect()
-    _return_freed_memory()
-
-
-def _return_freed_memory() -> None:
-    """glibc keeps what libxml2 frees, and Python's objects cannot use it."""
-    if os.name == "posix" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    memory.return_freed()

@@ -32,7 +32,8 @@ _READ_ONCE = re.compile(r"CC|CXX|(C|CXX|CUDA|LD)FLAGS|CUDA(HOST)?CXX|CMAKE_(?!BU
 _DEFINITION = re.compile(r"(?:-D)?(\w+)(?::\w+)?=")
 # The first paragraph, and after a colon what follows it.
 _ERROR = re.compile(
-    r"^CMake Error(?: at (.+?):(\d+)[^:\n]*| in .*)?:\s*(.+(?:\n  .+|(?<=:)\n\n  .+\n\n  .+)*)",
+    r"^CMake Error(?: at (.+?):(\d+)[^:\n]*| in .*)?:\s*"
+    r"(.+(?:\n  .+|(?<=:)\n\n  .+(?:\n\n  .+)?)*)",
     re.M,
 )
 
@@ -118,7 +119,9 @@ def failure(project: CMakeProject, output: str, fallback: str) -> CannotConfigur
     location, said = Location(project.source / "CMakeLists.txt"), fallback
     if error := _ERROR.search(output):
         said = " ".join(error[3].split())
-        stack = output[error.start() :].split("\n\n\n")[0]
+        # Only both ends of a long output are shown, and warnings would fill them.
+        output = output[error.start() :]
+        stack = output.split("\n\n\n")[0]
         for name, line in re.findall(r"(?:Error at |^  )(\S.*?):(\d+)(?: \(|:)", stack, re.M):
             path = project.source / name
             if path.is_relative_to(project.source) and "_build" not in Path(name).parts:

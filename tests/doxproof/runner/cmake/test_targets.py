@@ -276,6 +276,18 @@ def test_a_project_that_cannot_be_configured_is_one_finding_at_its_line(project,
     assert set(result.statuses.values()) == {"failed"}
 
 
+def test_the_error_of_a_configuration_is_shown_whole_among_many_warnings(project, show):
+    warnings = 'foreach(n RANGE 20)\nmessage(WARNING "noise")\nendforeach()\n'
+    lists = f"project(demo NONE)\n{warnings}include(absent.cmake)\n{warnings}"
+    project.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.20)\n{lists}")
+    show("e.c", "int main() {}\n")
+    project.configure(doxproof_cmake={"source": ".."})
+    result = project.doxproof("check")
+    assert result.findings == [("example", "CMakeLists.txt", 6)]
+    assert "file: absent.cmake" in result.output
+    assert "| CMake Error at CMakeLists.txt:6" in result.output
+
+
 def test_a_newer_cmake_is_fetched_when_a_subfolder_asks_for_it(project, show, tmp_path_factory):
     project.write("CMakeLists.txt", "project(demo NONE)\nadd_subdirectory(tests)\n")
     project.write("tests/CMakeLists.txt", "cmake_minimum_required(VERSION 4.99)\n")

@@ -17,13 +17,15 @@ _INDENTATION = re.compile(
     rb"|initializer|member|inner\w+|/?(?:param|memberdef|templateparamlist|enumvalue"
     rb"|(?:brief|detailed|inbody)description))[ >/])"
 )
+_LISTING = re.compile(rb"</detaileddescription>\s*(?=<programlisting)")
+_LISTING_END = b"</programlisting>"
 _TAG = re.compile(r"<(/?)(\w+)[^<>]*(?<!/)>")
 
 
 def parse(path: Path) -> Element:
     """Return the root. A file that is cut off, or nests over 256 elements, stops the build."""
     try:
-        content = path.read_bytes()
+        content = _without_listing(path.read_bytes())
         try:
             return etree.fromstring(_INDENTATION.sub(b"", content), _PARSER)
         except etree.XMLSyntaxError:
@@ -33,6 +35,18 @@ def parse(path: Path) -> Element:
         cause = getattr(error, "strerror", None) or getattr(error, "msg", error)
         message = f"Doxygen's XML is incomplete or nests too deeply: {cause}"
         raise StopBuild(Finding(where, "doxygen", message)) from error
+
+
+def _without_listing(content: bytes) -> bytes:
+    """Leave out a file's whole source, which is most of the XML that users' own Doxyfiles give.
+
+    Listings are made from the headers. The code in a comment is inside a paragraph, and stays.
+    """
+    start = _LISTING.search(content)
+    end = content.rfind(_LISTING_END) if start else -1
+    if not start or end < start.end():
+        return content
+    return content[: start.end()] + content[end + len(_LISTING_END) :]
 
 
 def _balanced(text: str) -> str:

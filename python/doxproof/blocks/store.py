@@ -65,10 +65,7 @@ class Store:
         for path in set(self._folder.rglob("*.json")) - set(map(self._path, used)):
             data = json_files.load(path)
             if _FORMAT in data and path == self._path(str(data.get("source"))):
-                path.unlink()
-                with suppress(OSError):
-                    for folder in path.relative_to(self._folder).parents:
-                        (self._folder / folder).rmdir()
+                json_files.remove(path, self._folder.parent)
 
     def _path(self, source: str) -> Path:
         return self._folder / f"{source}.json"

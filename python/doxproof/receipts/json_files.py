@@ -29,3 +29,11 @@ def save(path: Path, data: dict[str, Any]) -> None:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def remove(path: Path, top: Path) -> None:
+    """Remove the file, and the folders below ``top`` that this leaves empty."""
+    path.unlink(missing_ok=True)
+    with suppress(OSError):
+        for folder in path.relative_to(top).parents[:-1]:
+            (top / folder).rmdir()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import json
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
@@ -57,11 +56,8 @@ class Store:
             data = json_files.load(path)
             # A receipt that is not in its own place belongs to a store nested in this one.
             if _FORMAT in data and path == self._path(str(data.get("example"))):
-                path.unlink(missing_ok=True)
+                json_files.remove(path, self._folder)
                 removed += 1
-                with suppress(OSError):
-                    for folder in path.relative_to(self._folder).parents[:-1]:
-                        (self._folder / folder).rmdir()
         return removed
 
     def _path(self, example: str) -> Path:

@@ -19,9 +19,9 @@ using Word = cuda::std::conditional_t<
                              cuda::std::conditional_t<Bytes % 4 == 0, unsigned, unsigned short>,
                              unsigned char>>;
 
-__device__ __forceinline__ uint4 swap_with_neighbour(uint4 word) {
-  return {__shfl_xor_sync(~0u, word.x, 1), __shfl_xor_sync(~0u, word.y, 1),
-          __shfl_xor_sync(~0u, word.z, 1), __shfl_xor_sync(~0u, word.w, 1)};
+__device__ __forceinline__ uint4 swap_with_neighbour(uint4 word, int step) {
+  return {__shfl_xor_sync(~0u, word.x, step), __shfl_xor_sync(~0u, word.y, step),
+          __shfl_xor_sync(~0u, word.z, step), __shfl_xor_sync(~0u, word.w, step)};
 }
 
 // With `?:`, the compiler would make two stores of half a warp each.
@@ -56,18 +56,27 @@ struct Packed {
     for (int i = 0; i < count; ++i) own[i] = words[i];
   }
 
-  // Memory is written in sectors of 32 bytes, and a word is half of one. So neighbours swap every
-  // other word, and fill a sector with each store. The whole warp must take part.
-  __device__ __forceinline__ void write_in_pairs(T* tile, int rank) {
-    const int odd = rank & 1;
-    Word* const pair = reinterpret_cast<Word*>(tile) + (rank - odd) * count + odd;
+  // Memory is written in sectors of 32 bytes, two at a time at best, and a word is half of one. So
+  // two or four neighbours transpose their words, and each store of theirs fills whole sectors. The
+  // whole warp must take part.
+  __device__ __forceinline__ void write_with_neighbours(T* tile, int rank) {
+    constexpr int lanes = count % 4 == 0 ? 4 : 2;
+#pragma unroll
+    for (int step = 1; step < lanes; step *= 2) {
+      const int odd = (rank & step) / step;
+#pragma unroll
+      for (int i = 0; i < count; ++i) {
+        if (i & step) continue;
+        const Word received = swap_with_neighbour(choose(odd, words[i + step], words[i]), step);
+        words[i] = choose(odd, words[i], received);
+        words[i + step] = choose(odd, received, words[i + step]);
+      }
+    }
+    const int lane = rank & (lanes - 1);
+    Word* const first = reinterpret_cast<Word*>(tile) + (rank - lane) * count + lane;
     __syncwarp();  // A thread may have used its own items in memory, and may do so afterwards.
 #pragma unroll
-    for (int i = 0; i < count; i += 2) {
-      const Word received = swap_with_neighbour(choose(odd, words[i + 1], words[i]));
-      pair[i] = choose(odd, words[i], received);
-      pair[count + i] = choose(odd, received, words[i + 1]);
-    }
+    for (int i = 0; i < count; ++i) first[i % lanes * count + i / lanes * lanes] = words[i];
     __syncwarp();
   }
 };
@@ -142,13 +151,13 @@ __device__ __forceinline__ void store_direct(Iterator tile, const T (&items)[N],
   Stored stored[N];
   copy(items, stored);
   if constexpr (can_pack<Iterator, N>) {
-    constexpr bool in_pairs = sizeof(stored) % 32 == 0 && Group::size % 32 == 0;
+    constexpr bool swaps = sizeof(stored) % 32 == 0 && Group::size % 32 == 0;
     // Where neighbours swap, the warp's last thread decides for all.
-    if (takes_words<N>(in_pairs ? rank | 31 : rank, tile, valid_items)) {
+    if (takes_words<N>(swaps ? rank | 31 : rank, tile, valid_items)) {
       Packed<Stored, N> packed;
       packed.pack(stored);
-      if constexpr (in_pairs) {
-        packed.write_in_pairs(tile, rank);
+      if constexpr (swaps) {
+        packed.write_with_neighbours(tile, rank);
       } else {
         packed.write(tile, rank);
       }

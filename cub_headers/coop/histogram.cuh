@@ -71,6 +71,11 @@ class Histogram {
                                                Valid valid) {
     cuda::std::conditional_t<detail::given<Valid>, unsigned, T> bins[N];
     detail::copy(samples, bins);
+    if constexpr (sizeof(T) == 8) {
+      // The upper halves are 0. If they go unused, ptxas splits a wide load into one for each item.
+#pragma unroll
+      for (int i = 0; i < N; ++i) bins[i] |= samples[i] >> 32;
+    }
     if constexpr (detail::given<Valid>) {
       detail::pad<Group>(bins, valid, unsigned{Bins});
       CubPartial(storage.work.partial).Histogram(bins, storage.counts);

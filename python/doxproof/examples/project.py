@@ -121,6 +121,9 @@ class Project:
         if self.owns(path) or any(f"{other}/".startswith(f"{name}/") for other in neighbours):
             return "{project}" if name == "." else f"{{project}}/{name}"
         for folder in path.parents:
+            # The project's own folders are on sys.path or not by how doxproof was started.
+            if self.owns(folder):
+                break
             if folder.name == "site-packages" or folder in _import_roots(tuple(sys.path)):
                 return f"{{site}}/{path.relative_to(folder)}"
         return str(path)

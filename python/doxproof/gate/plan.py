@@ -17,6 +17,8 @@ from doxproof.settings import BadSetting, Conf
 
 FORMAT_VERSION = 1
 _FORMAT = "doxproof-plan"
+# A receipt hashes a word of conf.py as it is written, so the placeholder must come back as itself.
+_PLACEHOLDER, _WRITTEN = "{project}", "{project as written}"
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,10 @@ class Plan:
         project = self.settings.project
         values = _values(self.settings)
         # Doctests are code, and globs and pins hold no paths of this machine.
-        values |= {
-            key: _mapped(values[key], project.portable) for key in values.keys() - {"doctest"}
-        }
+        for key in values.keys() - {"doctest"}:
+            values[key] = _mapped(
+                values[key], lambda word: project.portable(word.replace(_PLACEHOLDER, _WRITTEN))
+            )
         # A plan travels as an artifact. The machine that runs it has its own secrets.
         values["examples"] = _mapped(values["examples"], machine_traces.without_secrets)
         data = {
@@ -64,9 +67,10 @@ class Plan:
                 )
             docs = (project.root / data["docs"]).resolve()
             documents = (project.root / data.get("documents", data["docs"])).resolve()
-            values = _mapped(data["settings"], project.local) | {
-                "doctest": data["settings"]["doctest"]
-            }
+            values = _mapped(
+                data["settings"], lambda word: project.local(word).replace(_WRITTEN, _PLACEHOLDER)
+            )
+            values["doctest"] = data["settings"]["doctest"]
             values["examples"] = _mapped(values["examples"], machine_traces.with_secrets)
             examples = [_example(entry, project) for entry in data["examples"]]
             conf = Conf.check(values, docs)

@@ -85,6 +85,31 @@ def test_receipts_hold_in_another_checkout_with_other_line_endings(checked, tmp_
     assert rerun(other.doxproof("check", "--rerun")) == {"a.cpp", "b.py"}
 
 
+@pytest.mark.parametrize("on_path", [".", "tools", ".."])
+def test_a_receipt_holds_where_a_required_installation_is_absent(project, show, on_path):
+    project.write("tools/peer/peer-1.dist-info/RECORD", "")
+    show("a.py", "import os, sys\nprint(os.listdir(sys.argv[1]))\n")
+    rule = {"args": [str(project.root / "tools/peer")], "requires": ["../tools/peer"]}
+    project.configure(doxproof_examples={"../examples/a.py": rule})
+    env = os.environ | {"PYTHONPATH": str((project.root / on_path).resolve())}
+    assert rerun(project.doxproof("check", env=env)) == {"a.py"}
+    shutil.rmtree(project.root / "tools/peer")
+    assert rerun(project.doxproof("check", "--require-gpu")) == set()
+
+
+def test_a_plan_gives_current_receipts_when_settings_name_an_environment(project, show):
+    project.write(".venv/pyvenv.cfg", "")
+    project.write(".venv/site-packages/kit/kit.h", "")
+    show("a.cpp", "#include <kit.h>\nint main() {}\n")
+    folder = "{project}/.venv/site-packages/kit"
+    rule = {"args": [folder], "flags": [f"-I{folder}"], "env": {"KIT": folder}}
+    project.configure(doxproof_examples={"../examples/a.cpp": rule})
+    plan = project.root / "plan.doxproof.json"
+    assert project.doxproof("list", "-o", plan).status == 0
+    assert rerun(project.doxproof("run", plan)) == {"a.cpp"}
+    assert rerun(project.doxproof("check")) == set()
+
+
 def test_a_damaged_or_edited_receipt_means_a_new_run(checked):
     receipts = checked.root / "docs/receipts/examples"
     edit(receipts / "b.py.json", '"host"', '"gpu"')

@@ -16,7 +16,7 @@ _NO_HEADER = re.compile(
     r"error: (\S+): No such file or directory|error: '(\S+)' file not found"
     r'|cannot open source file "(\S+)"'
 )
-_NO_SYMBOL = re.compile(r"undefined (?:reference to [`'‘]|symbol: )([^'’\n]+)")  # noqa: RUF001
+_NO_SYMBOL = re.compile(r"[Uu]ndefined (?:reference to [`'‘]|symbol: )([^'’\n]+)")  # noqa: RUF001
 _NO_LIBRARY = re.compile(r"cannot find (-l[^\s:]+)")
 _NOT_LOADED = re.compile(r"error while loading shared libraries: ([^\s:]+)")
 _GLIBC_TOO_NEW = re.compile(r'mathcalls\.h.*exception specification is incompatible.*"rsqrt')
@@ -53,8 +53,11 @@ def cause_of(problem: Problem, settings: Settings) -> Cause | None:
         return Cause("this nvcc cannot compile against glibc 2.42 or later", advice)
     if "does not compile in the CMake build" in message:
         # The project's own files say how it is built, so no flag of ours would mend it.
-        found = _NO_HEADER.search(message)
-        return Cause(_header_is_missing(found) if found else message)
+        if found := _NO_HEADER.search(message):
+            return Cause(_header_is_missing(found))
+        if found := _NO_SYMBOL.search(message):
+            return Cause(f"the CMake build does not link {found[1]}")
+        return Cause(message)
     if found := _NO_HEADER.search(message):
         return Cause(_header_is_missing(found), _for_header(found[found.lastindex or 0], settings))
     if found := _NO_LIBRARY.search(problem.output):

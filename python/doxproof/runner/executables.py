@@ -15,6 +15,11 @@ from doxproof.runner.job import Failure, Job
 REFUSED = "does not compile"
 IN_CMAKE = " in the CMake build"
 _ERROR = re.compile(r"\berror\b|undefined reference|fatal", re.IGNORECASE)
+# Where ptxas, the linker and nvlink place an error in a file of nvcc's own. It is gone by then, and
+# its name differs on each run.
+_IN_TEMPORARY_FILE = re.compile(
+    r"(?<=^ptxas ).*tmpxft_.*?; |^.*tmpxft_.*?:\(.*?\): | in '[^']*tmpxft_[^']*'"
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class Executable:
 def compile_failure(job: Job, output: str, otherwise: str, where: str = "") -> Failure:
     lines = output.splitlines()
     first = next((n for n, line in enumerate(lines) if _ERROR.search(line)), 0)
-    said = job.scrub(lines[first]) if lines else otherwise
+    said = job.scrub(_IN_TEMPORARY_FILE.sub("", lines[first])) if lines else otherwise
     # An error in a header is blamed on the line of the example that led there.
     blamed = _first_place(job, lines[first:] + lines[:first])
     return job.failure(f"{REFUSED}{where}: {said}", blamed, output)

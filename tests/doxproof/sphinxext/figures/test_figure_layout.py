@@ -62,3 +62,11 @@ def test_a_long_unit_and_a_wide_name_leave_room_for_the_bars(project, visit):
     boxes = [text.bounding_box() for text in page.locator("article svg text").all()]
     assert all(box["x"] + box["width"] <= 360 for box in boxes)
     assert page.inner_text(".doxproof-legend").strip() == f"value ({unit})"
+
+
+def test_a_table_that_fits_has_no_scroll_bar(project, visit):
+    project.write("a.py", EXAMPLE)
+    project.append("docs/guide.rst", ".. measured-table:: ../a.py\n   :select: short/first\n")
+    assert project.build().findings == []
+    page = visit(project.site, "guide.html", width=1300)
+    assert page.eval_on_selector(".doxproof-figures", "e => e.scrollWidth - e.clientWidth") == 0

@@ -10,7 +10,7 @@ blocks       Completes and compiles the code that is written in comments and pag
 gate         What a receipt proves of the lines that are shown; verdicts and plans.
 runner       Builds one example, runs it in processes of its own, and observes it.
 receipts     The record of a run, and when it stops counting.
-settings     Every setting of conf.py, and its check.
+settings     The settings of conf.py, and their checks.
 examples     Snippets, the programs that they come from, and how those are built.
 figures      Measurements that an example reports.
 outlines     The functions and statements of a source file.

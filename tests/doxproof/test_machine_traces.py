@@ -8,7 +8,7 @@ from doxproof.examples.project import Project
 from doxproof.examples.recipe import commands
 from doxproof.findings import Location
 from doxproof.machine_traces import scrubbed
-from doxproof.settings import Conf
+from doxproof.settings.conf import Conf
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ from doxproof.examples.model import Doctest, Example, Mode, OptOut, Snippet
 from doxproof.examples.project import Project
 from doxproof.examples.settings import Settings
 from doxproof.findings import Location, UsageError
-from doxproof.settings import BadSetting, Conf
+from doxproof.settings.conf import Conf
+from doxproof.settings.values import BadSetting
 
 FORMAT_VERSION = 1
 _FORMAT = "doxproof-plan"

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from doxproof.examples.attached import Attached
     from doxproof.reference.cached import Reference
     from doxproof.reference.model import Page
-    from doxproof.settings import Conf
+    from doxproof.settings.conf import Conf
     from doxproof.sphinxext.diagnostics.collector import Collector
     from doxproof.sphinxext.examples.frames import Run
     from doxproof.sphinxext.examples.judging import Judged

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from doxproof.examples.import_path import InstalledModules
 from doxproof.findings import Finding, StopBuild
-from doxproof.settings import PREFIX, BadSetting, Conf, declarations
+from doxproof.settings.conf import PREFIX, Conf, declarations
+from doxproof.settings.values import BadSetting
 from doxproof.sphinxext.build import build_of
 from doxproof.sphinxext.diagnostics.origins import setting_at
 

@@ -10,7 +10,7 @@ from doxproof.examples.project import Project
 from doxproof.examples.settings import Rule
 from doxproof.runner.job import Job
 from doxproof.runner.outside import Kind, Outside
-from doxproof.settings import Conf
+from doxproof.settings.conf import Conf
 
 NEIGHBOUR, MACHINE, FAR = Kind.NEIGHBOUR, Kind.MACHINE, Kind.FAR
 

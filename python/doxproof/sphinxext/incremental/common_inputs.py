@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from doxproof.digests import file_digest
-from doxproof.settings import PREFIX, declarations
+from doxproof.settings.conf import PREFIX, declarations
 from doxproof.sphinxext.build import build_of
 from doxproof.sphinxext.diagnostics.origins import setting_at
 

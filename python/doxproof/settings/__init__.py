@@ -1,0 +1,1 @@
+"""The settings of conf.py, and their checks."""

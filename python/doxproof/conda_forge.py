@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 import platformdirs
 
@@ -49,7 +51,19 @@ async def _install(package: str, prefix: Path) -> None:
     await rattler.install(records, target_prefix=prefix, show_progress=False)
 
 
-if __name__ == "__main__":
+def _install_and_leave(package: str, prefix: Path) -> NoReturn:
     import asyncio
 
-    asyncio.run(_install(sys.argv[1], Path(sys.argv[2])))
+    status = 0
+    try:
+        asyncio.run(_install(package, prefix))
+    except Exception as error:
+        print(error, file=sys.stderr, flush=True)
+        status = 1
+    # Python is not shut down: a thread of rattler's that calls back into it meanwhile aborts the
+    # process, and a finished download would look failed.
+    os._exit(status)
+
+
+if __name__ == "__main__":
+    _install_and_leave(sys.argv[1], Path(sys.argv[2]))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from doxproof.sphinxext import builders, configuration, events, per_document
 from doxproof.sphinxext.bindings import autodoc
 from doxproof.sphinxext.blocks import block_labels, collecting, reporting
-from doxproof.sphinxext.diagnostics import collector, duplicates, errata, origins
+from doxproof.sphinxext.diagnostics import collector, docstring_names, duplicates, errata, origins
 from doxproof.sphinxext.examples import doctests, frames, includes, judging, labels, other_includes
 from doxproof.sphinxext.figures import citations, lookup, rendering
 from doxproof.sphinxext.incremental import cache, reading, writing
@@ -97,6 +97,7 @@ STEPS: dict[str, list[Step] | list[PageStep]] = {
         Step(markdown_paths.set_defaults, EARLY),
         Step(latex.set_defaults, EARLY),
         Step(autodoc.teach_autodoc, EARLY),
+        Step(docstring_names.teach_autodoc, EARLY),
         # Before a project's own generator reads the XML, or imports its modules.
         Step(configuration.check, EARLY),
         Step(breathe_xml.update, EARLY),

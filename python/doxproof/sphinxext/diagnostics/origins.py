@@ -20,6 +20,7 @@ from doxproof.cpp import suffixes
 from doxproof.examples import import_path
 from doxproof.findings import Location, pinpoint
 from doxproof.sphinxext.build import build_of
+from doxproof.sphinxext.diagnostics import docstring_names
 from doxproof.sphinxext.internals.sphinx import app_of, written_settings
 from doxproof.sphinxext.per_document import PerDocument
 
@@ -135,12 +136,8 @@ def _docstring(env: BuildEnvironment, name: str) -> _Docstring | None:
 
 
 def note_docstring(app: Sphinx, _: str, name: str, obj: Any, __: Any, lines: list[str]) -> None:
-    module, qualname = getattr(obj, "__module__", None), getattr(obj, "__qualname__", None)
-    # The name under which autodoc reports this docstring.
-    reported = f"{module}.{qualname}" if module and qualname else name
-    owner = reported
-    while owner and owner not in sys.modules:
-        owner = owner.rpartition(".")[0]
+    reported = docstring_names.name_of(name, obj)
+    owner = docstring_names.module_of(reported)
     if isinstance(obj, property) and obj.fget:
         owner, qualname = obj.fget.__module__, obj.fget.__qualname__
     else:
@@ -166,12 +163,9 @@ def note_docstring(app: Sphinx, _: str, name: str, obj: Any, __: Any, lines: lis
 
 def _inherited_from(module: str, qualname: str, lines: list[str]) -> tuple[str, str] | None:
     """Return the file and the name under which a class, or a base of it, documents a member."""
-    *classes, member = qualname.split(".")
-    holder: Any = sys.modules[module]
-    for name in classes:
-        holder = getattr(holder, name, None)
+    member = qualname.rpartition(".")[2]
     first = next((line.strip() for line in lines if line.strip()), "")
-    for base in getattr(holder, "__mro__", ()):
+    for base in docstring_names.bases_around(module, qualname):
         file = getattr(sys.modules.get(base.__module__), "__file__", None) or ""
         if file.endswith(".py"):
             source, spans = _docstring_spans(file, Path(file).stat().st_mtime_ns)

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from sphinx.ext import autosummary
+from sphinx.ext.autodoc import _generate
 from sphinx.ext.autodoc._dynamic import _importer, _loader, _member_finder
 
 _best_type = _member_finder._best_object_type_for_member
@@ -54,6 +55,16 @@ def rewrite_docstrings(rewrite: Callable[[str, list[str]], list[str]]) -> None:
         return found and [rewrite(name, lines) for lines in found]
 
     vars(_loader)["_get_docstring_lines"] = docstrings
+
+
+def name_docstrings(name_of: Callable[[str, Any], str]) -> None:
+    """Choose the name in the source of a docstring's lines, from an object and its shown name."""
+
+    def source_name(*, props: Any, source: str) -> str:
+        named = f"docstring of {name_of(props.full_name, props._obj)}"
+        return f"{source}:{named}" if source else named
+
+    vars(_generate)["_docstring_source_name"] = source_name
 
 
 def after_loading_stubs(complete: Callable[[ModuleType, ModuleSpec], None]) -> None:

@@ -181,6 +181,39 @@ def test_docstring_of_a_compiled_module_is_found_in_its_source(project):
     assert project.build().findings == [("markup", "docs/native.c", 3)]
 
 
+def test_comment_of_an_alias_is_found_at_the_alias_and_not_at_its_value(project):
+    project.write("docs/lib.py", '''
+        import json
+        from typing import Any, Callable, Union
+
+        #: See :func:`gone`.
+        Operator = Callable[[int], int]
+        Key = Union[int, str]
+        """Has an *open star."""
+        #: A value.
+        #:
+        #: See :func:`lost`.
+        Value = Union[int, float]
+        #: See :func:`absent`.
+        Anything = Any
+        #: See :func:`missing`.
+        decode = json.loads
+
+        class Base:
+            #: See :func:`away`.
+            Item = Union[bytes, str]
+
+        class Derived(Base):
+            pass
+    ''')  # fmt: skip
+    project.append("docs/conf.py", 'import sys\nsys.path.append("docs")')
+    names = ["Operator", "Key", "Value", "Anything", "decode"]
+    project.append("docs/guide.rst", "".join(f"\n.. autodata:: lib.{name}" for name in names))
+    project.append("docs/guide.rst", ".. autoattribute:: lib.Derived.Item")
+    places = sorted((file, line) for _, file, line in project.build().findings)
+    assert places == [("docs/lib.py", line) for line in (4, 7, 10, 12, 14, 18)]
+
+
 def test_erratum_is_shown_below_the_words_that_it_corrects(project):
     project.header("demo.cuh", """
         /// Counts.

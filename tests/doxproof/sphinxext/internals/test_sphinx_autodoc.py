@@ -3,6 +3,7 @@
 import inspect
 
 from sphinx.ext import autosummary
+from sphinx.ext.autodoc import _generate
 from sphinx.ext.autodoc._dynamic import _importer, _loader, _member_finder
 
 
@@ -16,6 +17,10 @@ def test_loader_calls__make_props_from_imported_object_and__get_docstring_lines(
     source = inspect.getsource(_loader._load_object_by_name)
     assert "props = _make_props_from_imported_object(\n        im," in source
     assert "docstrings = _get_docstring_lines(\n        props," in source
+
+
+def test_generator_calls__docstring_source_name():
+    assert "source_name=_docstring_source_name(props=props, source=" in inspect.getsource(_generate)
 
 
 def test_importer_calls__find_type_stub_spec():

@@ -25,44 +25,20 @@ from doxproof.doxygen.macros import Macro
 from doxproof.doxygen.run import Run
 from doxproof.doxygen.sources import Sources
 from doxproof.doxygen.tool import Doxygen
-from doxproof.findings import Finding, StopBuild
+from doxproof.findings import Finding
 from doxproof.reference import doxygen_pages, exhale_pages, layout
 from doxproof.reference.c_headers import c_headers
 from doxproof.reference.contents import Contents
 from doxproof.reference.model import Page, Trees
+from doxproof.reference.placement import Placement
 from doxproof.reference.topics import Topics
-from doxproof.symbols import (
-    corrections,
-    doxygen_findings,
-    function_objects,
-    lost_comments,
-    providers,
-)
+from doxproof.symbols import corrections, function_objects, providers, run_findings
 from doxproof.symbols.headers import Headers
 from doxproof.symbols.hierarchy import Hierarchy
 from doxproof.symbols.internals import Internals
 from doxproof.symbols.library import Library
 from doxproof.symbols.model import CLASSES, Symbol
 from doxproof.symbols.providers import Provider
-
-
-@dataclass(frozen=True)
-class Placement:
-    """Where a reference's pages go in the site. The texts come from exhale_args."""
-
-    folder: str
-    root: str = "index"
-    title: str = ""
-    # The rst that stands above and below the root page's listings.
-    above: str = ""
-    below: str = ""
-    shows_private: bool = False
-    # The folder that Exhale named headers from, if these pages replace Exhale's.
-    exhale_root: Path | None = None
-    # Whether they replace pages that were named by Doxygen's ids.
-    follows_ids: bool = False
-    # The title and the patterns of each topic that the first page opens with.
-    topics: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -331,7 +307,13 @@ class Reference:
     def _planned(self, placement: Placement, trees: Trees) -> _Outcome:
         # Doxygen is still at work.
         _ = self._providers
-        findings = self._findings(self._run) if self._run else []
+        findings = []
+        if self._run:
+            # This waits for the XML, so it comes before the library is read.
+            warnings = self._run.findings()
+            findings = run_findings.complete(
+                warnings, self._run.copies, self.library, self.headers, self.settings, self.macros
+            )
         named = "PROJECT_NAME" in self.settings.changed and self.settings.text("PROJECT_NAME")
         title = placement.title or f"{named or self.name} reference"
         in_c = c_headers(self.library, self.settings, self.headers)
@@ -357,25 +339,6 @@ class Reference:
             replaced,
             self._checkout,
         )
-
-    def _findings(self, run: Run) -> list[Finding]:
-        findings = run.findings()
-        if not self.library.compounds:
-            where = self.settings.written_at(r"^[ \t]*INPUT\b")
-            message = f"INPUT matches no file: {self.settings.text('INPUT') or '(empty)'}"
-            hint = (
-                "paths count from the Doxyfile's folder; see RECURSIVE, FILE_PATTERNS and EXCLUDE"
-            )
-            raise StopBuild(Finding(where, "doxyfile", message, hint))
-        files = [self.library.symbols[key] for key in self.library.files.values()]
-        findings = doxygen_findings.sifted(findings, self.library, self.headers)
-        # Doxygen has not read the headers that it excludes.
-        read = {self.headers.places(file)[0].path for file in files}
-        findings += [slip for slip in run.copies.slips if slip.location.path in read]
-        lost = lost_comments.find(
-            self.library, self.headers, self.settings, self.macros, run.copies.comments_in, findings
-        )
-        return [*findings, *lost]
 
     def _shown(self, page: Page) -> list[str]:
         library = self.library

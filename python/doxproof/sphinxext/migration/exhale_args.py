@@ -12,7 +12,8 @@ from docutils import nodes
 
 from doxproof.doxygen.run import quoted
 from doxproof.findings import Finding, StopBuild
-from doxproof.reference.cached import Placement, Reference
+from doxproof.reference.cached import Reference
+from doxproof.reference.placement import Placement
 from doxproof.sphinxext.build import build_of
 from doxproof.sphinxext.diagnostics.origins import setting_at
 from doxproof.sphinxext.internals import exhale

@@ -13,8 +13,9 @@ from doxproof.digests import digest
 from doxproof.doxygen import recorded, tool
 from doxproof.doxygen.doxyfile import read_doxyfile
 from doxproof.findings import Finding, Location, StopBuild
-from doxproof.reference.cached import Placement, Reference
+from doxproof.reference.cached import Reference
 from doxproof.reference.model import Page
+from doxproof.reference.placement import Placement
 from doxproof.sphinxext.build import build_of
 from doxproof.sphinxext.diagnostics.collector import report
 from doxproof.sphinxext.diagnostics.origins import setting_at

@@ -43,7 +43,10 @@ class Tests:
         self._job, self._framework, self._binary = job, framework, str(executable.binary)
         self._reports: list[Path] = []
         self._starts = [self._start(invocation) for invocation in executable.invocations]
-        self._cases = self._list(self._starts[0], framework.everything)
+        report, printed = self._listing(self._starts[0], framework.everything)
+        self._cases = framework.listed(report, printed)
+        # Even an empty report shows that the arguments reached the framework.
+        self._has_listed = bool(self._cases) or report is not None
         self._own_cases = _in_file(self._cases, job.example.path)
         self._selection = Selection([], [], frozenset())
         self._skipped_sections: set[int] = set()
@@ -69,11 +72,13 @@ class Tests:
 
     def _narrow(self, parts: Sequence[Definition]) -> None:
         shown = self._job.example.lines_to_run
-        if self._cases:
+        if self._has_listed:
             self._selection = selection.select(parts, self._own_cases, shown)
             self.invocations = self._narrowed(self._starts)
         if not self.invocations:
             message = f"{self._framework.title} runs no test that has the shown lines"
+            if self._has_listed and not self._own_cases:
+                message += ": the program has none from this file, as when an #if leaves them out"
             raise self._job.failure(message, min(shown, default=None))
 
     @property
@@ -104,8 +109,8 @@ class Tests:
                 return None
             else:
                 return Fault(
-                    f"{self._framework.title} did not report its tests: "
-                    "main() and any script around the program must pass on their arguments"
+                    f"{self._framework.title} did not report its tests: the program must have "
+                    "some, and main() and any script around it must pass on their arguments"
                 )
         self._skipped_sections.update(*(result.section for result in results))
         # Catch2's report takes what a test prints, and that is the example's output.
@@ -163,12 +168,18 @@ class Tests:
         return _Start(bare, parsed.others, parsed.filters, invocation)
 
     def _list(self, start: _Start, filters: Sequence[str]) -> list[Case]:
+        return self._framework.listed(*self._listing(start, filters))
+
+    def _listing(
+        self, start: _Start, filters: Sequence[str]
+    ) -> tuple[ElementTree.Element | None, str]:
+        """Ask the program for its tests. Return its report, and what it printed."""
         job, report = self._job, self._job.scratch / "listing.xml"
         command = [self._binary, *start.arguments, *filters, *self._framework.listing(report)]
         # The lines that run while it lists do not count.
         env = dict(start.invocation.env) | {"GCOV_PREFIX": str(job.scratch / "listing")}
         run = job.run(command, start.invocation.cwd, env, job.rule.timeout)
-        return self._framework.listed(_take(report), run.whole_stdout())
+        return _take(report), run.whole_stdout()
 
     def _narrowed(self, starts: Sequence[_Start]) -> list[Invocation]:
         shown = [case for instances in self._selection.shown for case in instances]

@@ -250,3 +250,17 @@ def test_without_cmake_a_skipped_test_fails_and_a_plain_program_passes(project, 
         "skips.cpp": ("failed", 3, "the test A.B was skipped"),
         "plain.cpp": ("host",),
     }
+
+
+def test_a_program_without_tests_is_told_from_one_that_drops_its_arguments(project, show, verdicts):
+    if not Path("/usr/include/gtest").is_dir():
+        pytest.skip("needs GoogleTest's development package")
+    include, test = "#include <gtest/gtest.h>\n", "TEST(A, B) {\n  EXPECT_EQ(1, 1);\n}\n"
+    main = "int main() {\n  testing::InitGoogleTest();\n  return RUN_ALL_TESTS();\n}\n"
+    show("left_out.cpp", f"{include}#if WITH_TENSORS\n{test}#endif\n", lines="4")
+    show("deaf.cpp", f"{include}{test}{main}")
+    project.configure(doxproof_flags={"c++": ["-lgtest_main", "-lgtest"]})
+    found = verdicts(project.doxproof("check"))
+    assert found["left_out.cpp"][:2] == ("failed", 4)
+    assert "the program has none from this file" in found["left_out.cpp"][2]
+    assert "must pass on their arguments" in found["deaf.cpp"][2]

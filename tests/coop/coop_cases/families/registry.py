@@ -22,6 +22,13 @@ class Case:
 CASES = []
 
 
+def label(value):
+    """Name a choice alike in every process, so without a function's address."""
+    if isinstance(value, tuple):
+        return f"({','.join(map(label, value))})"
+    return getattr(value, "__name__", str(value))
+
+
 def cases(count, *, simulated=True, linked=True, needs=(), only=None, **choices):
     """Register a function for ``count`` mixes of its parameters, each with 1 and 4 items.
 
@@ -46,7 +53,7 @@ def cases(count, *, simulated=True, linked=True, needs=(), only=None, **choices)
         for row in range(count):
             chosen = {name: column[row] for name, column in columns.items()}
             for n in (4, 1):
-                labels = [getattr(value, "__name__", str(value)) for value in chosen.values()]
+                labels = map(label, chosen.values())
                 name = "-".join([function.__name__, str(row), *labels, f"n{n}"])
                 run = partial(function, n=n, **chosen)
                 CASES.append(Case(name, 2 * row + (n == 1), run, simulated, linked, tuple(needs)))

@@ -94,11 +94,15 @@ items[0] += own[ints[1]].to(cutlass.Int32)"""
     assert 40_000 <= int(size) < 48 * 1024
 
 
-def test_merge_sort_of_doubles_does_no_arithmetic_on_them(bench):
+def test_merge_sort_of_doubles_takes_no_absolute_value(bench):
     """The absolute value of a NaN keeps its sign, so an order that is made with that loses keys."""
     lines = (
         "wide = coop.ThreadData(items_per_thread, np.float64)\n"
         "coop.load(block, floats, wide)\n"
         "coop.store(block, floats, coop.merge_sort_keys(block, wide))"
     )
-    assert not bench.link(lines).count("DADD", "DSETP")
+    # A tile without a NaN is sorted by comparing the doubles as they are.
+    code = bench.link(lines).disassembly()
+    on_doubles = re.findall(r"\bD(?:ADD|MUL|FMA|SETP)\b[^;]*", code)
+    assert on_doubles
+    assert [each for each in on_doubles if not each.startswith("DSETP") or "|" in each] == []

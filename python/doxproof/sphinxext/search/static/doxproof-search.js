@@ -9,7 +9,7 @@
       <input role="combobox" aria-label="Search" aria-controls="doxproof-results"
         aria-expanded="false" aria-autocomplete="list" placeholder="Search for a name or a task"
         autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="go" autofocus>
-      <button type="button" aria-label="Close">Esc</button>
+      <button type="button" aria-label="Esc: close">Esc</button>
     </form>
     <div id="doxproof-results" role="listbox" aria-label="Results"></div>
     <p role="status"></p>`;

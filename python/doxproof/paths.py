@@ -1,11 +1,11 @@
-"""Find the file that a page, a docstring or a header comment names."""
+"""Find the file that a page, a docstring or a header comment names, and the folder that has it."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 from urllib.parse import quote
 
 
@@ -38,6 +38,15 @@ def mapped_by(written: str, path_map: Mapping[str, str | Path]) -> str:
     """Return the key that applies to a path, or the empty string."""
     keys = [k for k in path_map if k == written or (k.endswith("/") and written.startswith(k))]
     return max(keys, key=len, default="")
+
+
+def is_within(path: PurePath, *folders: PurePath) -> bool:
+    """Tell whether an absolute path is one of the folders, or lies below one.
+
+    From Python 3.12 on, ``is_relative_to`` builds each parent, and is too slow for a run's files.
+    """
+    text = f"{path}{os.sep}"
+    return any(text.startswith(str(folder).rstrip(os.sep) + os.sep) for folder in folders)
 
 
 def under_nearest(path: Path, roots: Iterable[Path]) -> str:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from doxproof import machine_traces
+from doxproof.paths import is_within
 
 _SITE = re.compile(r"\{site\}/([^,:]*)")
 _GENERATED = frozenset({".git", "__pycache__", ".pytest_cache", ".hypothesis"})
@@ -43,7 +44,7 @@ class Project:
 
     def owns(self, path: Path) -> bool:
         """An environment inside the checkout, such as .nox/docs, is not part of the project."""
-        return path.is_relative_to(self.root) and _is_own(self.root, path)
+        return is_within(path, self.root) and _is_own(self.root, path)
 
     def name(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.root)).as_posix()

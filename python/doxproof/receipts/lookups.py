@@ -14,6 +14,7 @@ from urllib.parse import quote, unquote
 
 from doxproof.digests import digest
 from doxproof.examples.settings import Settings
+from doxproof.paths import is_within
 
 # Stands for each folder that conf.py may yet add to sys.path.
 LATER_FOLDERS = "{sys.path}"
@@ -53,9 +54,9 @@ class Tree:
 
     def is_incidental(self, path: Path) -> bool:
         """Tell a path that one checkout has and another lacks, though their content is the same."""
-        if path.suffix == ".egg-info" or any(map(path.is_relative_to, self._ours)):
+        if path.suffix == ".egg-info" or is_within(path, *self._ours):
             return True
-        return path.is_relative_to(self._project.root) and not self._project.owns(path)
+        return is_within(path, self._project.root) and not self._project.owns(path)
 
     def appeared(self, absent: Mapping[str, str]) -> Iterator[str]:
         """Yield the paths that were looked for in vain, and are there now."""

@@ -13,6 +13,7 @@ from pathlib import Path, PurePath
 
 from doxproof.cpp import suffixes
 from doxproof.examples.project import NOT_THE_LIBRARY, OTHERS_CODE, Project
+from doxproof.paths import is_within
 from doxproof.receipts.contents import code
 from doxproof.runner import distributions
 from doxproof.runner.job import Job
@@ -129,7 +130,7 @@ class Copies:
 
 def _import_depth(job: Job, path: Path) -> int:
     """Count the parts of the name that imports or includes a file, if no distribution lists it."""
-    in_stdlib = path.is_relative_to(_STDLIB) and "site-packages" not in path.parts
+    in_stdlib = is_within(path, _STDLIB) and "site-packages" not in path.parts
     if in_stdlib or str(path) in distributions.owners():
         return 0
     if suffixes.is_header(path):

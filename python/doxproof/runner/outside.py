@@ -6,11 +6,11 @@ import functools
 import os
 import re
 import sys
-from collections.abc import Iterable
 from enum import Enum, auto
 from pathlib import Path
 
 from doxproof.examples import project
+from doxproof.paths import is_within
 from doxproof.receipts.contents import content
 from doxproof.runner.job import Job
 
@@ -87,14 +87,14 @@ class Outside:
         # From the top down, as one environment holds hundreds of the folders that a run reads.
         if common == self._root or any(map(self._is_machines, reversed(apart))):
             return Kind.MACHINE
-        is_named = any(folder.is_relative_to(named) for named in self.named)
+        is_named = is_within(folder, *self.named)
         is_sibling = common == self._root.parent
         # In a container, /opt/kit has /opt/build beside it.
         is_worked_in = any(map(_is_work_tree, apart)) and not any(map(_is_installation, apart))
         is_beside = is_sibling and common != Path("/") and (is_from_project or is_worked_in)
-        if common in _SHARED and _is_under(folder, _SYSTEM) and not is_beside:
+        if common in _SHARED and is_within(folder, *_SYSTEM) and not is_beside:
             return Kind.MACHINE
-        if is_from_project or any(folder.is_relative_to(path) for path in self._required):
+        if is_from_project or is_within(folder, *self._required):
             return Kind.NEIGHBOUR
         if any(map(_is_installation, apart)) and (common in _SHARED or not is_sibling):
             return Kind.MACHINE
@@ -104,7 +104,7 @@ class Outside:
             return Kind.MACHINE
         # Tools keep their caches in a temporary folder, and people their builds and downloads.
         is_wanted = is_named or is_worked_in or any(map(self._is_spelled_out, apart))
-        if (_is_under(folder, _TEMPORARY) and not is_wanted) or self._is_searched(folder):
+        if (is_within(folder, *_TEMPORARY) and not is_wanted) or self._is_searched(folder):
             return Kind.MACHINE
         return Kind.NEIGHBOUR if is_sibling else Kind.FAR
 
@@ -139,10 +139,6 @@ def _written_out(job: Job) -> str:
         words += more
     words.append(os.fsdecode(content(job.example.path) or b""))
     return "\n".join(words)
-
-
-def _is_under(path: Path, folders: Iterable[Path]) -> bool:
-    return any(map(path.is_relative_to, folders))
 
 
 def _is_work_tree(folder: Path) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from doxproof import machine_traces
+from doxproof.paths import is_within
 from doxproof.receipts import lookups
 from doxproof.runner.job import Job
 from doxproof.runner.outside import Kind, Outside
@@ -123,7 +124,7 @@ class Asked:
             if not name.startswith(starts):
                 continue
             path = Path(os.path.realpath(name) if "/.." in name else name)
-            if path.is_relative_to(self._project.root):
+            if is_within(path, self._project.root):
                 counts = self._project.owns(path)
             else:
                 counts = self._is_neighbour(path, name)

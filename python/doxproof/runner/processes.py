@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 import signal
 import subprocess
 import threading
@@ -153,8 +154,7 @@ def _kill(process: subprocess.Popen[bytes], log: Path) -> None:
 
 
 def _noted_processes(log: Path) -> set[int]:
-    records = log.read_bytes().split(b"\0")
-    return {int(record.split()[1]) for record in records if record.startswith(b"process ")}
+    return set(map(int, re.findall(rb"\0process (\d+)", b"\0" + log.read_bytes())))
 
 
 def _is_marked(pid: int, log: Path) -> bool:

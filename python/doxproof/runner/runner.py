@@ -73,6 +73,9 @@ class Runner:
         self._devices = Devices(first_gpu)
         self._checkout = Checkout(settings.project)
         self._rerun = rerun
+        # Threads that look at thousands of files at once only take the interpreter from each other,
+        # and each would fill the same caches.
+        self._signing = threading.Lock()
         # A cache of the checks made without a GPU, so that rebuilds stay quick. It proves nothing.
         self._checks = Store(settings.cache / "unverified" / settings.architecture)
 
@@ -142,12 +145,13 @@ class Runner:
         return None if stale else record
 
     def _sign(self, job: Job, receipt: Receipt) -> Receipt:
-        example, inputs = job.example, Inputs(job, self._checkout)
-        if job.rule.command and example.path not in inputs.files:
-            unseen = ("whether the command built this file", *receipt.unobserved)
-            receipt = replace(receipt, unobserved=unseen)
-        packages = requirements.versions(job.rule.requires)
-        return inputs.recorded(replace(receipt, packages=packages))
+        with self._signing:
+            inputs = Inputs(job, self._checkout)
+            if job.rule.command and job.example.path not in inputs.files:
+                unseen = ("whether the command built this file", *receipt.unobserved)
+                receipt = replace(receipt, unobserved=unseen)
+            packages = requirements.versions(job.rule.requires)
+            return inputs.recorded(replace(receipt, packages=packages))
 
 
 def _ended(stage: Callable[[], Outcome]) -> Outcome:

@@ -20,7 +20,8 @@ from doxproof.runner.job import Job
 # What the preprocessor made of each line of one file. A line that gave nothing is absent.
 Output = Mapping[int, str]
 
-_MARKER = re.compile(r'^# (\d+) "(.*)".*\n', re.MULTILINE)
+# With the newline before it: "^" would be tried at each of ten million characters.
+_MARKER = re.compile(r'\n# (\d+) "(.*)".*')
 _MACRO = re.compile(r"assert|_*[A-Z][A-Z\d_]+")
 # All that is left of a macro that does nothing.
 _INERT = frozenset("( ) { } < > ; 0 do while false void static_cast".split())  # noqa: SIM905
@@ -75,13 +76,13 @@ def _share_out(
 ) -> None:
     """Give each line of output to the line of source that the marker before it tells."""
     wanted: dict[str, dict[int, str] | None] = {}
-    parts = _MARKER.split(text)[1:]
+    parts = _MARKER.split(f"\n{text}")[1:]
     for first, name, rows in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         if name not in wanted:
             path = Path(cwd, _unescaped(name)).resolve()
             wanted[name] = outputs[path] if is_wanted(path) else None
         if (output := wanted[name]) is not None:
-            for number, row in enumerate(rows.split("\n"), int(first)):
+            for number, row in enumerate(rows.split("\n")[1:], int(first)):
                 if row.strip():
                     output[number] = f"{output.get(number, '')} {row}"
 

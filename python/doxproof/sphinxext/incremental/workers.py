@@ -17,8 +17,7 @@ from doxproof.sphinxext.stops import Stopped
 Result = TypeVar("Result")
 # Below this, forking and merging cost more than they save.
 _FEWEST_A_WORKER = 4
-_YOUNG_OBJECTS = 20_000
-_ROUNDS = 10
+_OBJECTS_A_ROUND = 200_000
 
 
 def share(
@@ -83,12 +82,16 @@ def collected(docnames: Iterable[str]) -> Iterator[str]:
     gc.disable()
     # What exists by now lasts, and a worker that scanned it would have to copy its memory.
     gc.freeze()
+    made = 0
     try:
         for docname in docnames:
-            young, rounds, _ = gc.get_count()
-            if young > _YOUNG_OBJECTS:
-                # Caches hold on to a tree or two, which a later round must look at again.
-                gc.collect(0 if rounds < _ROUNDS else 1)
+            made += gc.get_count()[0]
+            # At once, while the tree is in the processor's cache.
+            gc.collect(0)
+            if made > _OBJECTS_A_ROUND:
+                # Caches held on to a tree or two, which must be looked at again.
+                gc.collect(1)
+                made = 0
             yield docname
     finally:
         gc.unfreeze()

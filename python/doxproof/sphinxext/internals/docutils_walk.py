@@ -79,8 +79,12 @@ def _instances(root: nodes.Node, wanted: type) -> Iterator[nodes.Node]:
     """Yield what docutils would, in its order, and as lazily: callers change the tree meanwhile."""
     level: Iterator[nodes.Node] = iter((root,))
     above = []
+    # Half of all nodes are texts.
+    passed_over = None if issubclass(nodes.Text, wanted) else nodes.Text
     while True:
         for node in level:
+            if type(node) is passed_over:
+                continue
             if isinstance(node, wanted):
                 yield node
             if children := node.children:

@@ -1,9 +1,17 @@
-"""Give freed memory back to the system."""
+"""Choose when memory is freed, and give it back to the system."""
 
 from __future__ import annotations
 
 import ctypes
+import gc
 import os
+
+_YOUNG_OBJECTS = 400_000
+
+
+def collect_seldom() -> None:
+    """Start-up makes many objects and little garbage."""
+    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 def return_freed() -> None:

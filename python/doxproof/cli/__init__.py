@@ -10,7 +10,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from doxproof import full_disk
+from doxproof import full_disk, memory
 from doxproof.cli.parser import make_parser
 from doxproof.findings import UsageError, github
 from doxproof.findings.report import CutShort, Report
@@ -59,6 +59,7 @@ def _run(options: Namespace) -> Report:
 
 def run() -> None:
     """The console script."""
+    memory.collect_seldom()
     # A cancelled CI job then ends its examples and removes its scratch folders, as Ctrl-C does.
     signal.signal(signal.SIGTERM, _interrupt_this_process(os.getpid()))
     try:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,10 +12,8 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+from doxproof import memory
 from doxproof.findings import UsageError
-
-# Start-up makes many objects and little garbage.
-_YOUNG_OBJECTS = 400_000
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class Request:
 
 @contextmanager
 def started(request: Request) -> Iterator[Sphinx]:
-    gc.set_threshold(_YOUNG_OBJECTS)
+    memory.collect_seldom()
     with patch_docutils(request.docs), docutils_namespace():
         app = Sphinx(
             request.sources,

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import functools
-import shutil
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from doxproof.checkout import Checkout
@@ -18,12 +17,9 @@ from doxproof.digests import (
     own_digest,
     save_intact,
 )
-from doxproof.doxygen import inputs, recorded
-from doxproof.doxygen.aliases import Aliases
 from doxproof.doxygen.doxyfile import Settings
 from doxproof.doxygen.macros import Macro
 from doxproof.doxygen.run import Run
-from doxproof.doxygen.sources import Sources
 from doxproof.doxygen.tool import Doxygen
 from doxproof.findings import Finding
 from doxproof.reference import doxygen_pages, exhale_pages, layout
@@ -31,12 +27,9 @@ from doxproof.reference.c_headers import c_headers
 from doxproof.reference.contents import Contents
 from doxproof.reference.model import Page, Trees
 from doxproof.reference.placement import Placement
+from doxproof.reference.subject import Subject
 from doxproof.reference.topics import Topics
-from doxproof.symbols import corrections, function_objects, providers, run_findings
-from doxproof.symbols.headers import Headers
-from doxproof.symbols.hierarchy import Hierarchy
-from doxproof.symbols.internals import Internals
-from doxproof.symbols.library import Library
+from doxproof.symbols import run_findings
 from doxproof.symbols.model import CLASSES, Symbol
 from doxproof.symbols.providers import Provider
 
@@ -58,12 +51,10 @@ class _Outcome:
     checkout: Checkout
 
 
-class Reference:
-    """The reference of one library. Doxygen starts at once if it must; ``finish`` waits for it.
+class Reference(Subject):
+    """The pages of one library. Doxygen starts at once if it must; ``finish`` waits for it.
 
-    The origin is the Doxygen to run, or a folder of XML that something else keeps up to date.
-    ``internal`` has the patterns for the names that are no part of the public interface.
-    Without a placement there are no generated pages, and nothing is read until a directive asks.
+    Without a placement, nothing is read until a directive asks.
     """
 
     def __init__(
@@ -77,21 +68,9 @@ class Reference:
         public_headers: Mapping[str, str],
         checkout: Checkout,
     ) -> None:
-        self.name, self.settings, self.placement, self.folder = (
-            name,
-            settings,
-            placement,
-            cache / name,
-        )
-        self.xml = origin if isinstance(origin, Path) else self.folder / "xml"
-        self._origin, self._cache, self._public_headers = origin, cache, public_headers
-        self._checkout, self._internal = checkout, internal
-        self._run: Run | None = None
+        super().__init__(name, settings, origin, cache, placement, internal, public_headers)
+        self._checkout = checkout
         self._outcome: _Outcome | None = None
-        if self.is_adopted and not (placement and settings.flag("XML_PROGRAMLISTING")):
-            # A site that never showed its source files must not start to publish them.
-            unlisted = {"SOURCE_BROWSER": ["NO"], "VERBATIM_HEADERS": ["NO"]}
-            self.settings = replace(settings, values=settings.values | unlisted)
         if placement:
             self._start()
 
@@ -114,6 +93,8 @@ class Reference:
         cached = load_intact(self.folder / "outcome")
         if isinstance(cached, _Outcome) and (cached.inputs, cached.xml) == self._state():
             self._outcome = self._checkout.adopt(cached, cached.checkout)
+            # With these at hand, no header need be scanned.
+            self.macros, self._providers = self._outcome.macros, self._outcome.providers
         elif isinstance(origin, Doxygen):
             keeps_ids = self.is_adopted or bool(self.placement and self.placement.follows_ids)
             self._run = Run(origin, settings, self.xml, self._sources, keeps_ids=keeps_ids)
@@ -144,11 +125,6 @@ class Reference:
                 source.write_bytes(text.encode())
 
     @property
-    def is_adopted(self) -> bool:
-        """Tell whether Breathe or Exhale showed this library before, under names that must last."""
-        return self.placement is None or self.placement.exhale_root is not None
-
-    @property
     def inputs(self) -> list[Path]:
         """The files whose change can change a generated page."""
         own = [self.settings.doxyfile, self.xml / "index.xml"]
@@ -162,20 +138,6 @@ class Reference:
     def size(self, page: Page) -> int:
         """Return how many symbols the page shows in full."""
         return self._outcome.sizes[page.name] if self._outcome else 0
-
-    def shows(self, symbol: Symbol) -> bool:
-        """Apply the Doxyfile's settings that Doxygen leaves to its HTML output."""
-        flag = self.settings.flag
-        if self._is_unexported(symbol):
-            return False
-        if self.placement and self.is_adopted:
-            # Exhale's rule: whatever is in the XML, but for private members.
-            is_member = symbol.id != symbol.compound
-            return self.placement.shows_private or not (is_member and symbol.access == "private")
-        if symbol.access == "private" and not flag("EXTRACT_PRIVATE"):
-            return False
-        hides = flag("HIDE_UNDOC_MEMBERS") and not flag("EXTRACT_ALL")
-        return not hides or symbol.id == symbol.compound or symbol.is_documented
 
     @property
     def pages(self) -> dict[str, Page]:
@@ -202,102 +164,6 @@ class Reference:
     @property
     def former_pages(self) -> list[exhale_pages.FormerPage]:
         return self._outcome.former if self._outcome else []
-
-    @property
-    def macros(self) -> dict[str, Macro]:
-        return self._outcome.macros if self._outcome else self._sources.macros
-
-    def provider(self, symbol: Symbol) -> Provider | None:
-        """Return what a user includes or imports to get the symbol, if anything gives it."""
-        path = self.headers.places(symbol)[0].path
-        found = self._providers.get(path)
-        stated = "" if symbol.kind == "file" else symbol.text("includes")
-        # Only @headerfile and its like make Doxygen name another file.
-        if found and stated and not path.as_posix().endswith(stated):
-            return Provider(stated)
-        return found
-
-    @functools.cached_property
-    def _providers(self) -> dict[Path, Provider]:
-        if self._outcome:
-            return self._outcome.providers
-        return providers.find(self._sources, self._public_headers)
-
-    @functools.cached_property
-    def _unexported(self) -> dict[Path, set[int]]:
-        return {path: set(p.unexported) for path, p in self._providers.items() if p.unexported}
-
-    def _is_unexported(self, symbol: Symbol) -> bool:
-        if not self._unexported or symbol.kind == "namespace":
-            return False
-        place = self.headers.places(symbol)[0]
-        return place.line in self._unexported.get(place.path, ())
-
-    @functools.cached_property
-    def library(self) -> Library:
-        library = Library(self.xml)
-        if isinstance(self._origin, Path):
-            recorded.shorten_paths((c.element for c in library.compounds.values()), self.settings)
-        corrections.apply(library, self.headers, self.macros, is_adopted=self.is_adopted)
-        missing = function_objects.note_calls(library, library)
-        if self._run:
-            self._read_excluded_types(missing)
-        if self._excluded_xml.is_dir() and isinstance(self._origin, Doxygen):
-            function_objects.note_calls(library, Library(self._excluded_xml))
-        return library
-
-    @property
-    def symbols_in_memory(self) -> int:
-        return len(self.library.symbols) if "library" in vars(self) else 0
-
-    def unload(self) -> None:
-        """Drop the XML and the headers' text. They are read again if anything asks for them."""
-        for name in ("library", "internals", "hierarchy", "headers"):
-            vars(self).pop(name, None)
-
-    @property
-    def _excluded_xml(self) -> Path:
-        return self.folder / "excluded" / "xml"
-
-    def _read_excluded_types(self, names: list[str]) -> None:
-        """The Doxyfile often leaves out the type of a function object, which has its calls."""
-        assert isinstance(self._origin, Doxygen)
-        shutil.rmtree(self._excluded_xml.parent, ignore_errors=True)
-        if files := function_objects.defining_files(names, self._sources.contents):
-            only = list(map(Path, files))
-            Run(
-                self._origin, self.settings, self._excluded_xml, self._sources, only=only
-            ).findings()
-
-    @functools.cached_property
-    def internals(self) -> Internals:
-        return Internals(self.library, self._internal)
-
-    @functools.cached_property
-    def hierarchy(self) -> Hierarchy:
-        return Hierarchy(self.library, self.shows, self.internals)
-
-    @functools.cached_property
-    def _files(self) -> list[Path]:
-        if isinstance(self._origin, Path):
-            return recorded.headers(self.xml, self.settings)
-        return inputs.headers(self.settings, self._cache)
-
-    @functools.cached_property
-    def _sources(self) -> Sources:
-        return Sources(self.settings, self._files)
-
-    @functools.cached_property
-    def _attached(self) -> list[Path]:
-        return inputs.attachments(self.settings, self._cache)
-
-    @functools.cached_property
-    def headers(self) -> Headers:
-        return Headers(self.settings, self._files, self._attached)
-
-    @functools.cached_property
-    def aliases(self) -> Aliases:
-        return Aliases(self.settings)
 
     def _state(self) -> tuple[str, str]:
         return self._inputs, digest(

@@ -53,8 +53,9 @@ for shape in [(7, 1001), (16384 if can_time() else 7, 4096)]:
     exact = eager(scores.double(), hidden, 0.125).to(scores.dtype)
     torch.testing.assert_close(softmax(scores, hidden, 0.125), exact, rtol=0.01, atol=1e-12)
 
+prepared = (scores * 0.125).masked_fill(hidden, -math.inf)
 others = {
     "Eager PyTorch": lambda: eager(scores, hidden, 0.125),
-    "PyTorch's softmax alone, with no scale or mask": lambda: torch.softmax(scores, dim=-1),
+    "PyTorch's last kernel alone": lambda: torch.softmax(prepared, dim=-1),
 }
 race(lambda: softmax(scores, hidden, 0.125), others, shape)

@@ -1,9 +1,8 @@
 from pathlib import Path
 
+from doxproof.paths import is_within
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from doxproof.paths import is_within
 
 NAMES = st.sampled_from(["a", "ab", "a b", "..", "é"])
 PATHS = st.lists(NAMES, max_size=4).map(lambda names: Path("/", *names))

@@ -1,11 +1,15 @@
-"""Runs every nth case on whatever numba.cuda is, and prints the outcomes as JSON."""
+"""Runs every nth case in Numba's simulator, and prints the outcomes as JSON."""
 
 import json
 import sys
 import traceback
 
+from doxproof.runner.probe.startup.doxproof_simulator import pause_between_polls
+from numba.cuda.simulator import kernel
+
 from coop_cases import load
 
+pause_between_polls(kernel)
 dsl, cases = load("numba_cuda")
 outcomes = {}
 for case in cases:

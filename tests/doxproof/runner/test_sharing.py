@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 TELLS = """
 import os, sys
 def tell(event, arguments):
@@ -55,3 +57,22 @@ def test_an_example_that_was_timed_starts_first(project, show, reporter, tmp_pat
     assert starts.read_text() == "abb"
     project.doxproof("check", "-j", "1", "--rerun")
     assert starts.read_text() == "abb" + "bab"
+
+
+def test_the_simulator_waits_for_its_threads_without_spinning(project, show):
+    pytest.importorskip("numba_cuda")
+    text = """
+        import resource, time
+        from numba import config, cuda
+
+        def pauses():
+            return resource.getrusage(resource.RUSAGE_THREAD).ru_nvcsw
+
+        if config.ENABLE_CUDASIM:
+            before = pauses()
+            cuda.jit(lambda: time.sleep(1))[1, 1]()
+            assert pauses() - before > 30
+        """
+    show("sleeps.py", text)
+    result = project.doxproof("check")
+    assert result.status == 0 and ", simulated" in result.output, result.output

@@ -97,6 +97,9 @@ if __name__ == "sitecustomize":
         __import__("doxproof_bytecode").install(os.environ["DOXPROOF_BYTECODE"])
     if "DOXPROOF_NO_POOLS" in os.environ:
         after_import("cupy", _turn_off_pool)
+    if "NUMBA_ENABLE_CUDASIM" in os.environ:
+        pause = __import__("doxproof_simulator").pause_between_polls
+        after_import("numba.cuda.simulator.kernel", pause)
     if "DOXPROOF_LINES" in os.environ:
         __import__("doxproof_lines").install(note, _is_own)
     if "DOXPROOF_OFFLINE_ARCHITECTURE" in os.environ:

@@ -32,8 +32,7 @@ class Asked:
         self._outside = Outside(job)
         self._tree = lookups.Tree(job.settings)
         ours = (_PROBE, job.scratch, job.builds.bytecode, job.settings.receipts)
-        # As text, since a run asks about thousands of paths.
-        self._our_folders = tuple(f"{folder}/" for folder in (*ours, job.settings.cache / "cmake"))
+        self._our_folders = (*ours, job.settings.cache / "cmake")
         self.written = set[Path]()
         for name in self._events("write"):
             self.written |= {Path(os.path.normpath(name)), Path(os.path.realpath(name))}
@@ -47,7 +46,7 @@ class Asked:
     def is_bookkeeping(self, path: Path) -> bool:
         """Tell doxproof's own files, and the packages' metadata that any Python may read."""
         source = source_of(path)
-        if f"{source}/".startswith(self._our_folders):
+        if is_within(source, *self._our_folders):
             return True
         opens_probe = source.name in _ON_THE_WAY_TO_PROBE and source.parent in _PROBE.parents[:2]
         return opens_probe or path.parent.suffix in (".egg-info", ".dist-info")
